@@ -1,0 +1,59 @@
+import { z } from "zod";
+import { pageNumberSchema, rectSchema } from "./geometry.ts";
+
+/** Text in one style on one baseline, with no gap wider than a word space. */
+export const textRunSchema = rectSchema.extend({
+  text: z.string(),
+  baseline: z.number(),
+  /** In points. */
+  size: z.number(),
+  /** Family name without subset prefix; empty when unknown, as after OCR. */
+  font: z.string(),
+  bold: z.boolean(),
+  italic: z.boolean(),
+  /** `#rrggbb`. */
+  color: z.string(),
+  /** Direction of the text, clockwise, when it is not left to right. */
+  angle: z.literal([90, 180, 270]).optional(),
+});
+export type TextRun = z.infer<typeof textRunSchema>;
+
+export const ocrReasonSchema = z.enum(["no_text", "outlines", "garbled", "stamp_only"]);
+export type OcrReason = z.infer<typeof ocrReasonSchema>;
+
+/** What a page holds, before any layout is inferred. Both the PDF reader and OCR produce it. */
+export const positionedPageSchema = z.object({
+  number: pageNumberSchema,
+  width: z.number(),
+  height: z.number(),
+  /** In the order drawn. */
+  runs: z.array(textRunSchema),
+  /** Horizontal and vertical lines, as thin rectangles. */
+  rules: z.array(rectSchema),
+  /** Shaded rectangles. */
+  fills: z.array(rectSchema.extend({ color: z.string() })),
+  images: z.array(rectSchema),
+  /** Bounds of all other paths: the curves and slants of charts, or letters drawn as outlines. */
+  drawings: z.array(rectSchema),
+  /** Links within the document, as on a contents page. */
+  links: z.array(rectSchema.extend({ to_page: pageNumberSchema, to_y: z.number().nullable() })),
+  /** Set while the page's text is still to be read by OCR. */
+  needs_ocr: ocrReasonSchema.optional(),
+  /** Set when the text came from OCR. */
+  ocr: z.object({ confidence: z.number().min(0).max(1).nullable() }).optional(),
+  /** Why the page could not be read. */
+  unread: z.string().optional(),
+});
+export type PositionedPage = z.infer<typeof positionedPageSchema>;
+
+export function blankPage(number: number, width: number, height: number): PositionedPage {
+  return { number, width, height, runs: [], rules: [], fills: [], images: [], drawings: [], links: [] };
+}
+
+export const bookmarkSchema = z.object({
+  title: z.string(),
+  level: z.int().min(1),
+  page: pageNumberSchema.nullable(),
+  y: z.number().nullable(),
+});
+export type Bookmark = z.infer<typeof bookmarkSchema>;
