@@ -1,0 +1,48 @@
+import type { Box, Paragraph, PositionedPage, Rect, Table, TextRun } from "@deepread/core";
+
+/** Runs on one baseline within one column, left to right; `text` is in logical order. */
+export interface Line extends Rect {
+  page: number;
+  text: string;
+  baseline: number;
+  /** Of most of its characters. */
+  size: number;
+  runs: TextRun[];
+}
+
+/** A table on one page, with the runs that it took from the page. */
+export interface TableRegion extends Rect {
+  page: number;
+  table: Table;
+  runs: TextRun[];
+}
+
+/** Lines that belong together on one page and in one column. A change of style or a gap ends a block. */
+export interface Block extends Rect {
+  kind: Paragraph["kind"] | "furniture";
+  page: number;
+  text: string;
+  /** Empty for a table. */
+  lines: Line[];
+  /** The column that it stands in, by which indents and centring are judged. */
+  column: Rect;
+  /** Set when `kind` is `table`. */
+  region?: TableRegion;
+}
+
+export interface LaidOutPage {
+  source: PositionedPage;
+  /** In reading order, furniture included. */
+  blocks: Block[];
+}
+
+export interface Heading {
+  kind: "heading";
+  text: string;
+  /** From 1. */
+  level: number;
+  boxes: Box[];
+}
+
+/** The document's blocks in reading order, once its headings have been told from them. */
+export type OutlinedBlock = Block | Heading;
