@@ -1,0 +1,62 @@
+import {
+  type Damage,
+  type DeclaredExtraction,
+  DOCUMENT_FORMAT_VERSION,
+  type Extraction,
+  type FlowItem,
+  type OcrReason,
+  type ParsedDocument,
+  type PositionedExtraction,
+  type PositionedPage,
+} from "@deepread/core";
+import { outlineBlocks } from "./headings/outline.ts";
+import { assembleFlow } from "./layout/assemble.ts";
+import { layOutPages } from "./layout/lay-out.ts";
+import { buildTree } from "./tree.ts";
+
+interface Flow {
+  items: FlowItem[];
+  title: string;
+  doubt: string | null;
+}
+
+const WHY_UNREAD: Record<OcrReason, string> = {
+  no_text: "the page is a picture and was not read by OCR",
+  outlines: "its letters are drawn as shapes and it was not read by OCR",
+  garbled: "its text is garbled and it was not read by OCR",
+  stamp_only: "only a stamp on it is text, and it was not read by OCR",
+};
+
+/** Turns what was extracted from a file into its tree of sections. */
+export function buildDocument(extraction: Extraction): ParsedDocument {
+  const pages = extraction.kind === "positioned" ? extraction.pages : [];
+  const { items, title, doubt } = extraction.kind === "positioned" ? recoverFlow(extraction) : declaredFlow(extraction);
+  return {
+    format_version: DOCUMENT_FORMAT_VERSION,
+    format: extraction.format,
+    title,
+    page_count: extraction.page_count,
+    page_sizes: pages.map(({ width, height }) => ({ width, height })),
+    ...buildTree(items, title),
+    damage: { ...damagedPages(pages), doubtful_tree: doubt, warnings: extraction.warnings },
+  };
+}
+
+function recoverFlow({ pages, bookmarks }: PositionedExtraction): Flow {
+  const { blocks, title, doubt } = outlineBlocks(layOutPages(pages), bookmarks);
+  return { items: assembleFlow(blocks), title, doubt };
+}
+
+function declaredFlow({ items, title }: DeclaredExtraction): Flow {
+  return { items, title, doubt: null };
+}
+
+function damagedPages(pages: PositionedPage[]): Pick<Damage, "ocr_pages" | "unread_pages"> {
+  return {
+    ocr_pages: pages.flatMap(({ number, ocr }) => (ocr ? [{ page: number, confidence: ocr.confidence }] : [])),
+    unread_pages: pages.flatMap(({ number, unread, needs_ocr }) => {
+      const reason = unread ?? (needs_ocr && WHY_UNREAD[needs_ocr]);
+      return reason ? [{ page: number, reason }] : [];
+    }),
+  };
+}

@@ -1,0 +1,2 @@
+export { buildDocument } from "./build-document.ts";
+export { type MarkdownOptions, renderMarkdown } from "./render/markdown.ts";
