@@ -4,6 +4,7 @@ export * from "./errors.ts";
 export * from "./extraction.ts";
 export * from "./geometry.ts";
 export * from "./limits.ts";
+export * from "./ocr-settings.ts";
 export * from "./page.ts";
 export * from "./table.ts";
 export * from "./tokens.ts";
