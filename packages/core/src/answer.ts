@@ -1,0 +1,42 @@
+import { z } from "zod";
+import { metadataSchema, placeSchema } from "./hit.ts";
+
+export const questionSchema = z.strictObject({
+  question: z.string().trim().min(1).max(20_000),
+  docs: z.array(z.string()).optional().describe("Ids or names of the documents to ask about; all without it"),
+  where: metadataSchema.optional().describe("Only documents whose metadata has all these values"),
+  type: z.enum(["text", "number", "boolean", "date", "choice", "list"]).optional().describe("The type of `value`"),
+  unit: z.string().max(100).optional().describe("The unit of a `number`, such as `USD millions`"),
+  choices: z.array(z.string()).min(1).optional().describe("What a `choice` or the members of a `list` may be"),
+  schema: z.record(z.string(), z.json()).optional().describe("A JSON Schema for `value`, in place of `type`"),
+});
+export type Question = z.infer<typeof questionSchema>;
+
+export const citationSchema = placeSchema.extend({ quote: z.string().nullable(), verified: z.boolean() });
+export type Citation = z.infer<typeof citationSchema>;
+
+export const usageSchema = z.object({ rounds: z.int(), input_tokens: z.int(), output_tokens: z.int() });
+export type Usage = z.infer<typeof usageSchema>;
+
+export const outcomeSchema = z.enum([
+  "answered",
+  "unsupported",
+  "not_found",
+  "unreadable",
+  "budget_exhausted",
+  "evidence_only",
+]);
+export type Outcome = z.infer<typeof outcomeSchema>;
+
+export const traceStepSchema = z.looseObject({ type: z.string(), round: z.int() });
+export type TraceStep = z.infer<typeof traceStepSchema>;
+
+export const answerSchema = z.object({
+  outcome: outcomeSchema,
+  answer: z.string(),
+  value: z.json().describe("The typed answer; null when no type was asked for or none was found"),
+  citations: z.array(citationSchema),
+  usage: usageSchema,
+  trace: z.array(traceStepSchema),
+});
+export type Answer = z.infer<typeof answerSchema>;

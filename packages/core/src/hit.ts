@@ -1,0 +1,29 @@
+import { z } from "zod";
+import { coordinateSchema } from "./coordinate.ts";
+
+export const metadataSchema = z.record(z.string().min(1).max(200), z.string().max(2000));
+export type Metadata = z.infer<typeof metadataSchema>;
+
+/** A paragraph of one revision of a document. */
+export const placeSchema = coordinateSchema.extend({
+  doc_name: z.string(),
+  revision: z.string(),
+  pages: z.array(z.int()),
+});
+
+export const hitSchema = placeSchema.extend({
+  path: z.array(z.string()),
+  text: z.string().describe("What the model is shown of the paragraph"),
+});
+export type Hit = z.infer<typeof hitSchema>;
+
+export const retrieveRequestSchema = z.strictObject({
+  query: z.string().trim().min(1).max(10_000),
+  docs: z.array(z.string()).optional().describe("Ids or names of the documents to search; all without it"),
+  where: metadataSchema.optional().describe("Only documents whose metadata has all these values"),
+  sec_id: z.int().min(0).optional().describe("Only this section and those below it; needs one document in `docs`"),
+  top_k: z.int().min(1).max(200).optional(),
+  offset: z.int().min(0).max(1000).optional().describe("How many hits to skip"),
+  window: z.int().min(0).max(10).optional().describe("Paragraphs to add before and after each hit"),
+});
+export type RetrieveRequest = z.infer<typeof retrieveRequestSchema>;

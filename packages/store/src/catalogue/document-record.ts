@@ -1,0 +1,82 @@
+import { createHash } from "node:crypto";
+import { damageSchema, type Metadata, metadataSchema } from "@deepread/core";
+import { z } from "zod";
+import type { TableDefinition } from "../records/table.ts";
+
+/**
+ * A revision names what was read: the bytes, the stages' versions and the settings. A build names one processing of it,
+ * and owns its blobs and passages. Builds are never reused, so clearing an old one cannot harm a new upload of the same bytes.
+ */
+const buildSchema = z.object({ build: z.string(), revision: z.string() });
+
+const uploadSchema = buildSchema.extend({ sha256: z.string(), bytes: z.int() });
+export type Upload = z.infer<typeof uploadSchema>;
+
+export const liveBuildSchema = uploadSchema.extend({
+  title: z.string(),
+  format: z.string(),
+  pages: z.int(),
+  sections: z.int(),
+  paragraphs: z.int(),
+  tokens: z.int(),
+  damage: damageSchema,
+});
+export type LiveBuild = z.infer<typeof liveBuildSchema>;
+
+export const documentRecordSchema = z.object({
+  corpus: z.string(),
+  doc_id: z.string(),
+  name: z.string(),
+  metadata: metadataSchema,
+  /** What search and reading see. */
+  live: liveBuildSchema.nullable(),
+  /** On its way to being live; it stays after a failure, for a retry. */
+  pending: uploadSchema
+    .extend({
+      stage: z.enum(["queued", "parsing", "ocr", "indexing"]),
+      error: z.object({ code: z.string(), message: z.string() }).nullable(),
+    })
+    .nullable(),
+  /** Replaced builds whose trees stay, because answers may cite them. */
+  retired: z.array(buildSchema.extend({ at: z.iso.datetime() })),
+  /** Builds whose passages, and unless retired their blobs, have yet to be removed. */
+  litter: z.array(z.string()),
+  updated_at: z.iso.datetime(),
+});
+/** With neither a live nor a pending build it is a tombstone. */
+export type DocumentRecord = z.infer<typeof documentRecordSchema>;
+export type ReadyDocument = DocumentRecord & { live: LiveBuild };
+
+export const isReady = (document: DocumentRecord | undefined): document is ReadyDocument => Boolean(document?.live);
+export const isDeleted = ({ live, pending }: DocumentRecord): boolean => !live && !pending;
+
+export const documentKey = (corpus: string, docId: string): string => `${corpus}/${docId}`;
+
+/** Users' text has no bound on its length, and ids and tags have. */
+export const digestOf = (...parts: unknown[]): string =>
+  createHash("sha256").update(JSON.stringify(parts)).digest("hex").slice(0, 32);
+
+/** Values match whatever their case. */
+export const metadataTags = (metadata: Metadata): string[] =>
+  Object.entries(metadata).map(([key, value]) => `meta=${digestOf(key.toLowerCase(), value.toLowerCase())}`);
+
+function tagsOf(document: DocumentRecord): string[] {
+  const { corpus, live, pending, retired, litter, metadata } = document;
+  const upkeep = [
+    ...[live, pending, ...retired].flatMap((held) => (held ? [`build=${held.build}`] : [])),
+    ...(litter.length ? ["littered"] : []),
+    ...(retired.length ? ["has_retired"] : []),
+  ];
+  if (isDeleted(document)) return upkeep;
+  return [`corpus=${corpus}`, live ? "ready" : "not_ready", ...metadataTags(metadata), ...upkeep];
+}
+
+export const DOCUMENTS: TableDefinition<DocumentRecord> = {
+  name: "documents",
+  version: 1,
+  schema: documentRecordSchema,
+  id: ({ corpus, doc_id }) => documentKey(corpus, doc_id),
+  // Padded, so that d9 comes before d10.
+  sort: ({ corpus, doc_id }) => documentKey(corpus, doc_id.slice(1).padStart(12, "0")),
+  tags: tagsOf,
+};

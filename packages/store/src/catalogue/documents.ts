@@ -1,0 +1,95 @@
+import { DeepreadError, type Metadata } from "@deepread/core";
+import { z } from "zod";
+import type { RecordStore } from "../records/record-store.ts";
+import { Table } from "../records/table.ts";
+import { DOCUMENTS, type DocumentRecord, digestOf, documentKey, isDeleted, metadataTags } from "./document-record.ts";
+
+const nameSchema = z.object({ corpus: z.string(), name: z.string(), doc_id: z.string() });
+const corpusSchema = z.object({ corpus: z.string(), ids_given: z.int() });
+
+export interface DocumentFilter {
+  /** True for searchable documents alone, false for the others alone. */
+  ready?: boolean;
+  where?: Metadata;
+}
+
+const DOC_ID = /^d\d{1,12}$/;
+
+/** macOS spells accents decomposed; the same name must mean the same document. */
+const nameKey = (corpus: string, name: string): string => `${corpus}/${digestOf(name.normalize("NFC"))}`;
+
+/** The documents of every corpus, by id and by name. */
+export class Documents {
+  readonly records: Table<DocumentRecord>;
+  readonly corpora: Table<z.infer<typeof corpusSchema>>;
+  readonly #names: Table<z.infer<typeof nameSchema>>;
+
+  constructor(store: RecordStore) {
+    this.records = new Table(store, DOCUMENTS);
+    this.corpora = new Table(store, { name: "corpora", version: 1, schema: corpusSchema, id: ({ corpus }) => corpus });
+    this.#names = new Table(store, {
+      name: "names",
+      version: 1,
+      schema: nameSchema,
+      id: ({ corpus, name }) => nameKey(corpus, name),
+    });
+  }
+
+  /** Tombstones count as absent. */
+  async byIds(corpus: string, docIds: string[]): Promise<(DocumentRecord | undefined)[]> {
+    const found = await this.records.getMany(docIds.map((docId) => documentKey(corpus, docId)));
+    return found.map((document) => (document && !isDeleted(document) ? document : undefined));
+  }
+
+  async byName(corpus: string, name: string): Promise<DocumentRecord | undefined> {
+    const named = await this.#names.get(nameKey(corpus, name));
+    return named && (await this.byIds(corpus, [named.doc_id]))[0];
+  }
+
+  /** By id or by name. */
+  async find(corpus: string, reference: string): Promise<DocumentRecord | undefined> {
+    const [byId] = DOC_ID.test(reference) ? await this.byIds(corpus, [reference]) : [];
+    return byId ?? this.byName(corpus, reference);
+  }
+
+  async require(corpus: string, reference: string): Promise<DocumentRecord> {
+    const document = await this.find(corpus, reference);
+    if (document) return document;
+    throw new DeepreadError("not_found", `Corpus "${corpus}" has no document "${reference}".`);
+  }
+
+  /** The id of each name. A name keeps its id for good, through deletion too. */
+  async assignIds(corpus: string, names: string[]): Promise<string[]> {
+    const keys = names.map((name) => nameKey(corpus, name));
+    const known = await this.#names.getMany(keys);
+    const fresh = names.filter((_, position) => !known[position]);
+    if (fresh.length === 0) return known.flatMap((entry) => entry?.doc_id ?? []);
+    const counter = await this.corpora.update(corpus, (current) => ({
+      corpus,
+      ids_given: (current?.ids_given ?? 0) + fresh.length,
+    }));
+    const first = (counter?.ids_given ?? 0) - fresh.length + 1;
+    await this.#names.create(fresh.map((name, offset) => ({ corpus, name, doc_id: `d${first + offset}` })));
+    return this.assignIds(corpus, names);
+  }
+
+  list(
+    corpus: string,
+    { cursor, limit, ...filter }: DocumentFilter & { cursor?: string; limit?: number } = {},
+  ): Promise<{ records: DocumentRecord[]; nextCursor: string | null }> {
+    return this.records.list({ tags: filterTags(corpus, filter), cursor, limit });
+  }
+
+  scan(corpus: string, filter: DocumentFilter = {}): AsyncGenerator<DocumentRecord> {
+    return this.records.scan(filterTags(corpus, filter));
+  }
+
+  count(corpus: string, filter: DocumentFilter = {}): Promise<number> {
+    return this.records.count(filterTags(corpus, filter));
+  }
+}
+
+function filterTags(corpus: string, { ready, where = {} }: DocumentFilter): string[] {
+  const readiness = ready === undefined ? [] : [ready ? "ready" : "not_ready"];
+  return [...metadataTags(where), `corpus=${corpus}`, ...readiness];
+}

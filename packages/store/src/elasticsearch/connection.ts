@@ -1,0 +1,80 @@
+import { readFileSync } from "node:fs";
+import { assertKnownVersion, DeepreadError, messageOf } from "@deepread/core";
+import { Client, errors, type estypes } from "@elastic/elasticsearch";
+import { z } from "zod";
+
+export interface ElasticsearchOptions {
+  /** May hold a user and a password. */
+  url: string;
+  /** Begins the name of every index, so that deployments can share a cluster. */
+  prefix: string;
+  apiKey?: string;
+  caFile?: string;
+}
+
+const REQUEST_TIMEOUT_MS = 30_000;
+
+/** Retries belong to the stage that made the request. */
+export function connectElasticsearch({ url, apiKey, caFile }: ElasticsearchOptions): Client {
+  return new Client({
+    node: url,
+    maxRetries: 0,
+    requestTimeout: REQUEST_TIMEOUT_MS,
+    ...(apiKey && { auth: { apiKey } }),
+    ...(caFile && { tls: { ca: readFileSync(caFile) } }),
+  });
+}
+
+/** Runs a request, and gives its failure a type that says whether trying again can help. */
+export async function askElasticsearch<T>(request: () => Promise<T>): Promise<T> {
+  try {
+    return await request();
+  } catch (cause) {
+    if (cause instanceof errors.ResponseError) throw elasticsearchFailure(cause.statusCode ?? 500, cause.message);
+    if (!(cause instanceof errors.ElasticsearchClientError)) throw cause;
+    throw new DeepreadError("unavailable", `Elasticsearch does not answer: ${messageOf(cause) || cause.name}`, {
+      cause,
+    });
+  }
+}
+
+export function elasticsearchFailure(status: number, reason: string): DeepreadError {
+  const [summary] = reason.split("\n");
+  if (status === 401 || status === 403) {
+    return new DeepreadError("invalid_settings", `Elasticsearch refuses our credentials: ${summary}`);
+  }
+  const passing = status === 429 || status >= 500;
+  return new DeepreadError(passing ? "unavailable" : "internal", `Elasticsearch answered ${status}: ${summary}`);
+}
+
+const metaSchema = z.looseObject({ format_version: z.int() });
+
+/** Creates an index with a strict mapping unless it exists, and refuses one that a later release made. */
+export async function ensureIndex(
+  client: Client,
+  index: string,
+  version: number,
+  { mappings, settings }: Pick<estypes.IndicesCreateRequest, "mappings" | "settings">,
+): Promise<void> {
+  await askElasticsearch(async () => {
+    const existing = await client.indices.getMapping({ index, ignore_unavailable: true });
+    const found = Object.values(existing)[0];
+    if (found) {
+      assertKnownVersion(`index ${index}`, metaSchema.parse(found.mappings._meta).format_version, version);
+      if ((await client.cluster.health({ index, level: "cluster" })).status !== "red") return;
+    } else {
+      try {
+        await client.indices.create({
+          index,
+          settings: { auto_expand_replicas: "0-1", ...settings },
+          mappings: { ...mappings, dynamic: "strict", _meta: { ...mappings?._meta, format_version: version } },
+        });
+        return;
+      } catch (error) {
+        if (!messageOf(error).includes("resource_already_exists_exception")) throw error;
+      }
+    }
+    // Another process is making it, or the cluster is still starting.
+    await client.cluster.health({ index, wait_for_status: "yellow", timeout: "20s" });
+  });
+}

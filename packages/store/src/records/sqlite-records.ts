@@ -1,0 +1,91 @@
+import { randomUUID } from "node:crypto";
+import type { StatementSync } from "node:sqlite";
+import { z } from "zod";
+import { openDatabase, transaction } from "../sqlite/database.ts";
+import type { RecordStore, Row } from "./record-store.ts";
+
+const MIGRATIONS = [
+  `CREATE TABLE records (
+     key INTEGER PRIMARY KEY, kind TEXT NOT NULL, id TEXT NOT NULL, sort TEXT NOT NULL,
+     stamp TEXT NOT NULL, body TEXT NOT NULL, UNIQUE (kind, id));
+   CREATE INDEX records_in_order ON records (kind, sort);
+   CREATE TABLE tags (
+     kind TEXT NOT NULL, tag TEXT NOT NULL, sort TEXT NOT NULL,
+     record INTEGER NOT NULL REFERENCES records ON DELETE CASCADE, PRIMARY KEY (kind, tag, sort)) WITHOUT ROWID;
+   CREATE INDEX tags_of_record ON tags (record);`,
+];
+
+const storedSchema = z.object({ body: z.string(), stamp: z.string() }).optional();
+const listedSchema = z.array(z.object({ sort: z.string(), body: z.string() }));
+
+export function openSqliteRecords(path: string): RecordStore {
+  const database = openDatabase(path, MIGRATIONS);
+  const statements = new Map<string, StatementSync>();
+
+  function sql(text: string): StatementSync {
+    const statement = statements.get(text) ?? database.prepare(text);
+    statements.set(text, statement);
+    return statement;
+  }
+
+  function insert(table: string, { id, sort, tags, body }: Row): boolean {
+    const { changes, lastInsertRowid } = sql(
+      "INSERT OR IGNORE INTO records (kind, id, sort, stamp, body) VALUES (?, ?, ?, ?, ?)",
+    ).run(table, id, sort, randomUUID(), body);
+    if (!changes) return false;
+    for (const tag of tags) sql("INSERT INTO tags VALUES (?, ?, ?, ?)").run(table, tag, sort, lastInsertRowid);
+    return true;
+  }
+
+  function remove(table: string, id: string): void {
+    sql("DELETE FROM records WHERE kind = ? AND id = ?").run(table, id);
+  }
+
+  return {
+    get: async (table, ids) =>
+      ids.map((id) =>
+        storedSchema.parse(sql("SELECT body, stamp FROM records WHERE kind = ? AND id = ?").get(table, id)),
+      ),
+    create: async (table, rows) => transaction(database, () => rows.map((row) => insert(table, row))),
+    replace: async (table, row, stamp) =>
+      transaction(database, () => {
+        const { changes } = sql("DELETE FROM records WHERE kind = ? AND id = ? AND stamp = ?").run(
+          table,
+          row.id,
+          stamp,
+        );
+        return changes > 0 && insert(table, row);
+      }),
+    put: async (table, rows) =>
+      transaction(database, () => {
+        for (const row of rows) {
+          remove(table, row.id);
+          insert(table, row);
+        }
+      }),
+    delete: async (table, ids) =>
+      transaction(database, () => {
+        for (const id of ids) remove(table, id);
+      }),
+    async list(table, { tags, after, limit, descending }) {
+      const bound = after === undefined ? "" : `AND found.sort ${descending ? "<" : ">"} ?`;
+      const order = `ORDER BY found.sort ${descending ? "DESC" : "ASC"} LIMIT ?`;
+      const body = tags.length ? "(SELECT body FROM records WHERE key = found.record)" : "found.body";
+      const statement = sql(`SELECT found.sort, ${body} AS body ${rowsWithTags(tags.length)} ${bound} ${order}`);
+      return listedSchema.parse(statement.all(table, ...tags, ...(after === undefined ? [] : [after]), limit));
+    },
+    count: async (table, tags) =>
+      Number(sql(`SELECT count(*) AS n ${rowsWithTags(tags.length)}`).get(table, ...tags)?.n),
+    async check() {
+      sql("SELECT 1").get();
+    },
+    close: async () => database.close(),
+  };
+}
+
+/** Walks the first tag in order and looks the others up. Its parameters are the table, then the tags. */
+function rowsWithTags(count: number): string {
+  if (count === 0) return "FROM records AS found WHERE found.kind = ?";
+  const alsoTagged = " AND EXISTS (SELECT 1 FROM tags WHERE kind = found.kind AND tag = ? AND sort = found.sort)";
+  return `FROM tags AS found WHERE found.kind = ? AND found.tag = ?${alsoTagged.repeat(count - 1)}`;
+}
