@@ -8,6 +8,7 @@ export * from "./hit.ts";
 export * from "./limits.ts";
 export * from "./ocr-settings.ts";
 export * from "./page.ts";
+export * from "./reader-settings.ts";
 export * from "./table.ts";
 export * from "./tokens.ts";
 export * from "./versioned.ts";

@@ -1,0 +1,96 @@
+import { DeepreadError, messageOf } from "@deepread/core";
+
+/** Which server failed, in the words that its user knows it by. */
+export interface ModelServer {
+  /** `chat`, `embedding` or `rerank`. */
+  role: string;
+  url: string;
+  /** What its settings begin with: `OPENAI`, `EMBEDDING` or `RERANK`. */
+  settingPrefix: string;
+}
+
+export interface FailedResponse {
+  status: number;
+  headers?: Headers;
+  /** As text, or parsed. */
+  body: unknown;
+}
+
+/** A proxy's error page can be long; its beginning says enough. */
+const LONGEST_DETAIL = 500;
+/** A server that asks for a longer wait is asked again after this one. */
+const LONGEST_WAIT_MS = 15 * 60_000;
+/** OpenAI reports an empty account as 429, though no wait cures it. */
+const OUT_OF_CREDIT = /insufficient_quota|billing_hard_limit|insufficient (balance|credit)/i;
+
+/** The typed error for a response that is not a success. Only those that waiting may cure are `passing`. */
+export function responseError(server: ModelServer, { status, headers, body }: FailedResponse): DeepreadError {
+  const said = `${describeServer(server)} answered ${status}: ${detailOf(body)}`;
+  const { settingPrefix } = server;
+  const wait = { retryAfterMs: retryAfterMs(headers) };
+  if (status === 402 || OUT_OF_CREDIT.test(JSON.stringify(body) ?? "")) {
+    return new DeepreadError("model_rejected", `${said} Check the account's credit.`);
+  }
+  if (status === 429) return new DeepreadError("rate_limited", said, wait);
+  if (status === 408 || status === 504) return new DeepreadError("timeout", said, wait);
+  if (status === 409 || (status >= 500 && status !== 501)) return new DeepreadError("unavailable", said, wait);
+  if (status === 401 || status === 403) {
+    return new DeepreadError("model_rejected", `${said} Check ${settingPrefix}_API_KEY.`);
+  }
+  if (status === 404 || status === 405) {
+    const advice = `Check ${settingPrefix}_MODEL, and ${settingPrefix}_BASE_URL, which usually ends in /v1.`;
+    return new DeepreadError("model_rejected", `${said} ${advice}`);
+  }
+  return new DeepreadError("model_rejected", said);
+}
+
+/** For a request that got no response, or only part of one. */
+export function connectionError(server: ModelServer, error: unknown): DeepreadError {
+  let cause = error;
+  while (cause instanceof Error && cause.cause instanceof Error) cause = cause.cause;
+  const advice = `Check that it runs, and ${server.settingPrefix}_BASE_URL.`;
+  const message = `${describeServer(server)} cannot be reached (${messageOf(cause) || messageOf(error)}). ${advice}`;
+  return new DeepreadError("unavailable", message, { cause: error });
+}
+
+export function timeoutError(server: ModelServer, timeoutMs: number): DeepreadError {
+  return new DeepreadError("timeout", `${describeServer(server)} did not answer within ${timeoutMs / 1000} s.`);
+}
+
+/** `Retry-After` holds seconds or a date; OpenAI and Azure also send `retry-after-ms`. */
+export function retryAfterMs(headers: Headers | undefined, now = Date.now()): number | undefined {
+  const after = headers?.get("retry-after") || undefined;
+  const readings = [
+    Number(headers?.get("retry-after-ms") || undefined),
+    Number(after) * 1000,
+    Date.parse(after ?? "") - now,
+  ];
+  const wait = readings.find(Number.isFinite);
+  return wait === undefined ? undefined : Math.min(Math.max(Math.ceil(wait), 0), LONGEST_WAIT_MS);
+}
+
+/** Without credentials or query, which may hold a key. */
+export function describeServer({ role, url }: ModelServer): string {
+  const parsed = URL.parse(url);
+  return `The ${role} server at ${parsed ? parsed.origin + parsed.pathname.replace(/\/$/, "") : url}`;
+}
+
+/** The sentence in an error body, wherever the server put it. */
+export function detailOf(body: unknown): string {
+  const text = sentenceIn(body).replace(/\s+/g, " ").trim().slice(0, LONGEST_DETAIL) || "no reason given";
+  return /[.!?]$/.test(text) ? text : `${text}.`;
+}
+
+function sentenceIn(body: unknown): string {
+  if (typeof body === "string") {
+    try {
+      return /^\s*[{[]/.test(body) ? sentenceIn(JSON.parse(body)) : body;
+    } catch {
+      return body;
+    }
+  }
+  if (typeof body !== "object" || body === null) return "";
+  if (Array.isArray(body)) return sentenceIn(body[0]);
+  const { message, error, detail } = body as Record<string, unknown>;
+  return sentenceIn(message ?? error ?? detail) || JSON.stringify(body);
+}
