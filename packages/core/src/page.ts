@@ -1,20 +1,42 @@
 import { z } from "zod";
 import { pageNumberSchema, rectSchema } from "./geometry.ts";
 
+/** What a tagged PDF calls a piece of text. Authors misuse tags, so it is evidence and no more. */
+export const textRoleSchema = z.enum([
+  "Title",
+  "H",
+  "H1",
+  "H2",
+  "H3",
+  "H4",
+  "H5",
+  "H6",
+  "TOC",
+  "Table",
+  "Caption",
+  "Artifact",
+]);
+export type TextRole = z.infer<typeof textRoleSchema>;
+
 /** Text in one style on one baseline, with no gap wider than a word space. */
 export const textRunSchema = rectSchema.extend({
+  /** In logical order, without spaces at its ends. U+FFFD stands for a glyph that its font does not identify. */
   text: z.string(),
+  /** A y; an x when `angle` is 90 or 270. */
   baseline: z.number(),
   /** In points. */
   size: z.number(),
-  /** Family name without subset prefix; empty when unknown, as after OCR. */
+  /** The font's name without subset prefix; empty when unknown, as after OCR. */
   font: z.string(),
   bold: z.boolean(),
   italic: z.boolean(),
   /** `#rrggbb`. */
   color: z.string(),
-  /** Direction of the text, clockwise, when it is not left to right. */
+  /** Direction of the text, clockwise, when it is not upright. Vertical Chinese and Japanese have 90. */
   angle: z.literal([90, 180, 270]).optional(),
+  /** Set well off both axes, as watermarks and the labels of charts are. */
+  slanted: z.literal(true).optional(),
+  role: textRoleSchema.optional(),
 });
 export type TextRun = z.infer<typeof textRunSchema>;
 

@@ -1,0 +1,56 @@
+import type { PositionedPage, TextRun } from "@deepread/core";
+import type { PlaceFinder } from "./destinations.ts";
+import { type Corners, type Matrix, mapRect, round } from "./matrix.ts";
+
+/** What pdf.js tells of an annotation. */
+export interface Annotation {
+  id: string;
+  subtype: string;
+  rect: Corners;
+  dest?: unknown;
+  fieldType?: string;
+  fieldValue?: unknown;
+  hidden?: boolean;
+  password?: boolean;
+  contentsObj?: { str: string };
+}
+
+/** In points; what viewers use for a field that names no size. */
+const FIELD_TEXT_SIZE = 10;
+
+export async function linksOf(
+  annotations: Annotation[],
+  matrix: Matrix,
+  findPlace: PlaceFinder,
+): Promise<PositionedPage["links"]> {
+  const links: PositionedPage["links"] = [];
+  for (const { subtype, dest, rect } of annotations) {
+    const place = subtype === "Link" && dest ? await findPlace(dest) : null;
+    if (place) links.push({ ...mapRect(matrix, rect), to_page: place.page, to_y: place.y });
+  }
+  return links;
+}
+
+/** The text of a filled field or a typed note that the file leaves to the viewer to draw. */
+export function undrawnText(annotation: Annotation, matrix: Matrix): TextRun[] {
+  const text = typedText(annotation)
+    .replace(/[\s\p{Cc}]+/gu, " ")
+    .trim();
+  if (!text) return [];
+  const { x0, y0, x1, y1 } = mapRect(matrix, annotation.rect);
+  const size = Math.min(FIELD_TEXT_SIZE, y1 - y0) || FIELD_TEXT_SIZE;
+  const top = round(y0 + Math.min(size, y1 - y0 - size) / 2);
+  const bounds = { x0, y0: top, x1: Math.min(x1, x0 + (text.length * size) / 2), y1: top + size };
+  return [
+    { ...bounds, text, baseline: top + 0.8 * size, size, font: "", bold: false, italic: false, color: "#000000" },
+  ];
+}
+
+function typedText({ subtype, fieldType, fieldValue, hidden, password, contentsObj }: Annotation): string {
+  if (subtype === "FreeText") return contentsObj?.str ?? "";
+  if (hidden || password || (fieldType !== "Tx" && fieldType !== "Ch")) return "";
+  return [fieldValue]
+    .flat()
+    .filter((value) => typeof value === "string")
+    .join(", ");
+}

@@ -1,0 +1,78 @@
+import { blankPage, messageOf, type PositionedExtraction, type PositionedPage } from "@deepread/core";
+import { getResolvedPDFJS } from "unpdf";
+import type { PDFDocumentProxy, PDFPageProxy } from "unpdf/pdfjs";
+import { ocrReasonOf } from "../ocr/needs-ocr.ts";
+import { placeFinderFor, readBookmarks } from "./destinations.ts";
+import { openPdf } from "./open-pdf.ts";
+import { type DocumentContext, readPage } from "./read-page.ts";
+
+/** One of several contiguous page ranges that are read side by side. */
+export interface Share {
+  index: number;
+  of: number;
+}
+
+/** Each share opens the file and loads its fonts again, which fewer pages do not repay. */
+const MIN_PAGES_PER_SHARE = 24;
+/** US Letter, for a page that does not even tell its size. */
+const DEFAULT_PAGE_SIZE = { width: 612, height: 792 };
+
+export async function extractPdf(
+  bytes: Uint8Array,
+  { password, share = { index: 0, of: 1 } }: { password?: string | undefined; share?: Share | undefined } = {},
+): Promise<PositionedExtraction> {
+  await using pdf = await openPdf(bytes, { password, textOnly: true });
+  const warnings: string[] = [];
+  const orWarn = <Value>(what: string, reading: Promise<Value>): Promise<Value | null> =>
+    reading.catch((error) => {
+      warnings.push(`The PDF's ${what} could not be read: ${messageOf(error)}`);
+      return null;
+    });
+
+  const metadata = await orWarn("metadata", pdf.getMetadata());
+  const info: { Title?: unknown; IsXFAPresent?: unknown; IsAcroFormPresent?: unknown; IsCollectionPresent?: unknown } =
+    metadata?.info ?? {};
+  if (info.IsXFAPresent && !info.IsAcroFormPresent)
+    warnings.push("The PDF is a dynamic XFA form, whose fields are not read.");
+  if (info.IsCollectionPresent) warnings.push("The PDF is a portfolio: the files in it are not read.");
+
+  const context: DocumentContext = {
+    operators: (await getResolvedPDFJS()).OPS,
+    findPlace: placeFinderFor(pdf),
+    fonts: new Map(),
+    isTagged: metadata !== null && "hasStructTree" in metadata && metadata.hasStructTree === true,
+  };
+  const pages: PositionedPage[] = [];
+  for (const number of pagesOfShare(pdf.numPages, share)) pages.push(await pageOrUnread(pdf, number, context));
+  return {
+    kind: "positioned",
+    format: "pdf",
+    title: typeof info.Title === "string" ? info.Title.trim() : "",
+    page_count: pdf.numPages,
+    pages,
+    bookmarks: (await orWarn("bookmarks", readBookmarks(pdf, context.findPlace))) ?? [],
+    warnings,
+  };
+}
+
+function pagesOfShare(pageCount: number, { index, of }: Share): number[] {
+  const shares = Math.max(1, Math.min(of, Math.floor(pageCount / MIN_PAGES_PER_SHARE)));
+  const pagesBefore = (share: number): number => Math.min(pageCount, Math.floor((share * pageCount) / shares));
+  const first = pagesBefore(index) + 1;
+  return Array.from({ length: pagesBefore(index + 1) - first + 1 }, (_, offset) => first + offset);
+}
+
+async function pageOrUnread(pdf: PDFDocumentProxy, number: number, context: DocumentContext): Promise<PositionedPage> {
+  let source: PDFPageProxy | undefined;
+  try {
+    source = await pdf.getPage(number);
+    const page = await readPage(source, context);
+    const reason = ocrReasonOf(page);
+    return reason ? { ...page, needs_ocr: reason } : page;
+  } catch (error) {
+    const { width, height } = source?.getViewport({ scale: 1 }) ?? DEFAULT_PAGE_SIZE;
+    return { ...blankPage(number, width, height), unread: `The page is damaged: ${messageOf(error)}` };
+  } finally {
+    source?.cleanup();
+  }
+}

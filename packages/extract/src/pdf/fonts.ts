@@ -1,0 +1,88 @@
+import type { Matrix } from "./matrix.ts";
+
+/** What pdf.js tells of a font. */
+export interface PdfjsFont {
+  name?: string;
+  loadedName?: string;
+  fontMatrix?: Matrix;
+  vertical?: boolean;
+  isType3Font?: boolean;
+  widths?: Record<number, number>;
+  /** The embedded program, rewritten as OpenType. */
+  data?: Uint8Array;
+}
+
+export interface Font {
+  name: string;
+  bold: boolean;
+  italic: boolean;
+  vertical: boolean;
+  isType3: boolean;
+  /** From a glyph's width to its advance at size 1. */
+  widthScale: number;
+  /** The true size of the letters at size 1. */
+  em: number;
+}
+
+const BOLD_NAME =
+  /bold|black|heavy|demi(?!light)|-medi(ital)?$|[-,.](bd|blk|sb|hv)|^(cm|sf|ec|cs)(ss)?bx|^cm(mi)?b\d|^sf(sx|rb)\d|W[6-9]\b/i;
+const BOLD_SUFFIX = /(Bd|Blk|[.,-]BI?$|^Lin(Libertine|Biolinum)[TO]?[BZ]I?$|-[6-9]00)/;
+const ITALIC_NAME = /ital|oblique|slant|kursiv|^(cm|sf|ec)(bx)?(ti|sl|mi)\d/i;
+const ITALIC_SUFFIX = /(It|[.,-]B?I|^Lin(Libertine|Biolinum)[TO]?[BZ]?I)$/;
+/** The mean advance of a Latin letter, in ems. */
+const MEAN_ADVANCE = 0.55;
+/** Semibold and heavier, in OpenType's weight classes. */
+const BOLD_WEIGHT = 600;
+
+export function describeFont(font: PdfjsFont): Font {
+  const name = decodeName(font.name ?? "").replace(/^[A-Z]{6}\+|-(Identity|GBK-EUC|UniGB-\w+)-[HV]$/g, "");
+  const widthScale = font.fontMatrix?.[0] ?? 0.001;
+  const declared = declaredStyle(font.data);
+  return {
+    name,
+    bold: BOLD_NAME.test(name) || BOLD_SUFFIX.test(name) || declared.bold,
+    italic: ITALIC_NAME.test(name) || ITALIC_SUFFIX.test(name) || declared.italic,
+    vertical: font.vertical === true,
+    isType3: font.isType3Font === true,
+    widthScale,
+    em: font.isType3Font ? type3Em(Object.values(font.widths ?? {}), widthScale) : 1,
+  };
+}
+
+/** Chinese names arrive as their raw bytes. */
+function decodeName(name: string): string {
+  if (!/[\x80-\xff]/.test(name)) return name;
+  for (const encoding of ["utf-8", "gbk"]) {
+    const decoded = new TextDecoder(encoding).decode(Buffer.from(name, "latin1"));
+    if (!decoded.includes("\ufffd")) return decoded;
+  }
+  return name;
+}
+
+/** Printer drivers name their fonts F1, F2, ...; the font program still knows its style. */
+function declaredStyle(data: Uint8Array | undefined): Pick<Font, "bold" | "italic"> {
+  const style = { bold: false, italic: false };
+  if (!data || data.length < 12) return style;
+  const file = Buffer.from(data.buffer, data.byteOffset, data.length);
+  const directoryEnd = Math.min(12 + 16 * file.readUInt16BE(4), file.length);
+  for (let entry = 12; entry + 16 <= directoryEnd; entry += 16) {
+    const table = file.subarray(file.readUInt32BE(entry + 8));
+    const tag = file.toString("latin1", entry, entry + 4);
+    if (tag === "OS/2" && table.length >= 6) style.bold ||= table.readUInt16BE(4) >= BOLD_WEIGHT;
+    if (tag === "head" && table.length >= 46) {
+      const macStyle = table.readUInt16BE(44);
+      style.bold ||= (macStyle & 1) !== 0;
+      style.italic = (macStyle & 2) !== 0;
+    }
+  }
+  return style;
+}
+
+/** A Type 3 font may be drawn at any scale, so its nominal size is believed only if its widths agree. */
+function type3Em(widths: number[], widthScale: number): number {
+  const used = widths.filter((width) => width > 0);
+  if (used.length === 0) return 1;
+  const mean = used.reduce((sum, width) => sum + width, 0) / used.length;
+  const em = (mean * Math.abs(widthScale)) / MEAN_ADVANCE;
+  return em > 0.4 && em < 2.5 ? 1 : em;
+}

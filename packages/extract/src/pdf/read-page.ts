@@ -1,0 +1,61 @@
+import type { PositionedPage } from "@deepread/core";
+import type { PDFOperatorList, PDFPageProxy } from "unpdf/pdfjs";
+import { type Annotation, linksOf, undrawnText } from "./annotations.ts";
+import type { PlaceFinder } from "./destinations.ts";
+import { describeFont, type Font, type PdfjsFont } from "./fonts.ts";
+import { interpret, type Operators } from "./interpreter.ts";
+import { type Matrix, round } from "./matrix.ts";
+import { readRoles } from "./tags.ts";
+import { toRuns } from "./text-runs.ts";
+
+/** What the pages of one document share. */
+export interface DocumentContext {
+  operators: Operators;
+  findPlace: PlaceFinder;
+  /** Grows as pages are read. */
+  fonts: Map<string, Font>;
+  isTagged: boolean;
+}
+
+export async function readPage(page: PDFPageProxy, document: DocumentContext): Promise<PositionedPage> {
+  const { operators, fonts, findPlace } = document;
+  const viewport = page.getViewport({ scale: 1 });
+  const [width, height] = [round(viewport.width), round(viewport.height)];
+  const [a = 1, b = 0, c = 0, d = 1, e = 0, f = 0] = viewport.transform;
+  const matrix: Matrix = [a, b, c, d, e, f];
+
+  const list = await page.getOperatorList();
+  await loadFonts(page, list, document);
+  const roles = document.isTagged ? await readRoles(page) : new Map();
+  const bounds = { x0: 0, y0: 0, x1: width, y1: height };
+  const { shows, writtenAnnotations, ...shapes } = interpret(list, { operators, matrix, bounds, fonts, roles });
+  const { runs, isInvisible } = toRuns(shows, shapes.rules);
+
+  const annotations: Annotation[] = await page.getAnnotations();
+  const undrawn = annotations.filter(({ id }) => !writtenAnnotations.has(id));
+  return {
+    number: page.pageNumber,
+    width,
+    height,
+    runs: runs.concat(undrawn.flatMap((annotation) => undrawnText(annotation, matrix))),
+    ...shapes,
+    links: await linksOf(annotations, matrix, findPlace),
+    ...(isInvisible && shapes.images.length > 0 && { ocr: { confidence: null } }),
+  };
+}
+
+async function loadFonts(
+  page: PDFPageProxy,
+  list: PDFOperatorList,
+  { operators, fonts }: DocumentContext,
+): Promise<void> {
+  for (let index = 0; index < list.fnArray.length; index++) {
+    if (list.fnArray[index] !== operators.dependency) continue;
+    for (const id of list.argsArray[index]) {
+      if (fonts.has(id) || !/^g_.*(_f\d+|font_error)$/.test(id)) continue;
+      const font = await new Promise<PdfjsFont | string>((resolve) => page.commonObjs.get(id, resolve));
+      // A font that failed to load arrives as the error's message.
+      fonts.set(id, describeFont(typeof font === "object" ? font : {}));
+    }
+  }
+}

@@ -1,0 +1,25 @@
+import { type TextRole, textRoleSchema } from "@deepread/core";
+import type { PDFPageProxy } from "unpdf/pdfjs";
+
+interface TagNode {
+  role?: string;
+  /** Of marked content, as `p12R_mc3`. */
+  id?: string;
+  children?: TagNode[];
+}
+
+const isRole = (name: string | undefined): name is TextRole => textRoleSchema.options.some((role) => role === name);
+
+/** The role of each piece of a page's marked content, by its id. The innermost tag that we know wins. */
+export async function readRoles(page: PDFPageProxy): Promise<Map<number, TextRole>> {
+  const roles = new Map<number, TextRole>();
+  const visit = (node: TagNode, inherited: TextRole | undefined): void => {
+    const role = isRole(node.role) ? node.role : inherited;
+    const id = role && node.id?.split("_mc")[1];
+    if (role && id) roles.set(Number(id), role);
+    for (const child of node.children ?? []) visit(child, role);
+  };
+  // Tags are only a hint: a page whose tags are broken is read without them.
+  visit((await page.getStructTree().catch(() => null)) ?? {}, undefined);
+  return roles;
+}
