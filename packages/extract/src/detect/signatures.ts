@@ -1,0 +1,59 @@
+import { DeepreadError } from "@deepread/core";
+
+export const unsupported = (what: string, advice: string): DeepreadError =>
+  new DeepreadError("unsupported_format", `unsupported format: this is ${what}; ${advice}`);
+
+const NO_TEXT = "it holds no text to read";
+const REPACK = "unpack it, or pack its files as ZIP";
+const CONVERT_IMAGE = "convert it to PNG, JPEG or TIFF";
+
+/** Formats that we know but do not read, by their first bytes taken as Latin-1. */
+const FOREIGN: [signature: RegExp, what: string, advice: string][] = [
+  [/^\{\\rtf/, "an RTF document", "save it as DOCX or PDF"],
+  [/^%!PS/, "a PostScript file", "convert it to PDF"],
+  [/^AT&TFORM/, "a DjVu document", "convert it to PDF"],
+  [/^\xffWPC/, "a WordPerfect document", "save it as DOCX or PDF"],
+  [/^.{60}BOOKMOBI/s, "a Kindle book", "convert it to EPUB"],
+  [/^(GIF8[79]a|RIFF.{4}WEBP|BM.{4}\0{4})/s, "a GIF, WebP or BMP image", CONVERT_IMAGE],
+  [/^\0.{3}(ftyp(hei[cx]|mif1|avif)|jP {2})/s, "a HEIC, AVIF or JPEG 2000 image", CONVERT_IMAGE],
+  [/^(\0.{3}ftyp|RIFF.{4}(WAVE|AVI )|ID3.\0|OggS\0|fLaC\0|\cZE\xdf\xa3)/s, "audio or video", NO_TEXT],
+  [/^(\c_\x8b|BZh\d1AY|\xfd7zXZ|\(\xb5\/\xfd)/, "a gzip, bzip2, xz or zstd file", REPACK],
+  [/^(Rar!\cZ|7z\xbc\xaf|.{257}ustar(\0| {2}\0))/s, "a RAR, 7z or tar archive", REPACK],
+  [/^(\x7fELF|MZ.{0,62}\0|\xcf\xfa\xed\xfe)/s, "a program", NO_TEXT],
+  [/^(SQLite format 3\0|PAR1\cU)/, "a database", "export its tables as CSV"],
+  [/^(\xff\xfe\0\0|\0\0\xfe\xff)/, "UTF-32 text", "save it as UTF-8"],
+  [/^version https:\/\/git-lfs/, "a Git LFS pointer, not the file itself", "fetch the file with `git lfs pull`"],
+  [/^(<\?[^>]*>\s*|<![^>]*>\s*){0,5}<svg\b/, "an SVG drawing", "convert it to PDF"],
+  [/^.{0,200}<\?mso-application/s, "an Office XML file", "save it as DOCX or XLSX"],
+  [
+    /^(?=[\w-]+:)(?=.*^MIME-Version:)(?=.*^Content-Type: multipart)(?<!.)/ims,
+    "an e-mail or a web archive (MHTML)",
+    "save it as PDF or HTML",
+  ],
+];
+
+/** Streams that tell apart the formats in Microsoft's compound file. */
+const LEGACY_OFFICE: [stream: string, what: string, advice: string][] = [
+  ["__substg1.0_", "an Outlook message (.msg)", "save it as PDF"],
+  ["PowerPoint Document", "a legacy PowerPoint file (.ppt)", "save it as PPTX or PDF"],
+  ["WordDocument", "a legacy Word file (.doc)", "save it as DOCX or PDF"],
+  ["Workbook", "a legacy Excel file (.xls)", "save it as XLSX or CSV"],
+];
+
+function compoundFileRefusal(bytes: Buffer): DeepreadError {
+  const holds = (stream: string): boolean => bytes.includes(Buffer.from(stream, "utf16le"));
+  if (holds("EncryptedPackage")) {
+    return new DeepreadError("password_required", "this Office file is encrypted; save a copy without its password");
+  }
+  const known = LEGACY_OFFICE.find(([stream]) => holds(stream));
+  return known
+    ? unsupported(known[1], known[2])
+    : unsupported("a legacy Office file", "save it as DOCX, XLSX, PPTX or PDF");
+}
+
+/** Why we refuse these bytes, if they are of a format that we know and do not read. */
+export function foreignFormatRefusal(bytes: Buffer, head: string): DeepreadError | undefined {
+  if (head.startsWith("\xd0\xcf\x11\xe0")) return compoundFileRefusal(bytes);
+  const known = FOREIGN.find(([signature]) => signature.test(head));
+  return known && unsupported(known[1], known[2]);
+}

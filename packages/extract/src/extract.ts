@@ -1,0 +1,48 @@
+import { DeepreadError, type Extraction } from "@deepread/core";
+import { detectFormat, extensionOf, type Format } from "./detect/detect-format.ts";
+import type { Content } from "./flow/flow.ts";
+
+export interface ExtractOptions {
+  /** The file's name. It only decides between text formats that the content leaves open. */
+  name: string;
+  /** Of an encrypted PDF. */
+  password?: string;
+  /** Read only one of several ranges of a PDF's pages. */
+  share?: { index: number; of: number };
+}
+
+type DeclaredFormat = Exclude<Format, "pdf" | "png" | "jpeg" | "tiff">;
+
+/** Each reader loads, with its libraries, only when a file needs it. */
+const READERS: Partial<Record<DeclaredFormat, (bytes: Uint8Array) => Promise<Content>>> = {
+  markdown: async (bytes) => (await import("./markdown/read-markdown.ts")).readMarkdown(bytes),
+  corpus_json: async (bytes) => (await import("./markdown/read-corpus-json.ts")).readCorpusJson(bytes),
+  html: async (bytes) => (await import("./html/read-html.ts")).readHtml(bytes),
+  text: async (bytes) => (await import("./text/read-plain-text.ts")).readPlainText(bytes),
+};
+
+/** A download that failed often leaves an error page under the name of the file. */
+function misnamedWarnings(format: DeclaredFormat, name: string): string[] {
+  const extension = extensionOf(name);
+  const promisedMore = /^(pdf|docx|pptx|xlsx|epub)$/.test(extension) && (format === "html" || format === "text");
+  return promisedMore ? [`The file is named .${extension} but holds ${format}; it may be a failed download.`] : [];
+}
+
+/** Reads a file of any supported format, or throws a DeepreadError that says why not. */
+export async function extract(bytes: Uint8Array, { name, password, share }: ExtractOptions): Promise<Extraction> {
+  const format = detectFormat(bytes, name);
+  if (format === "pdf") return (await import("./pdf/extract-pdf.ts")).extractPdf(bytes, { password, share });
+  if (format === "png" || format === "jpeg" || format === "tiff") {
+    return (await import("./image/extract-image.ts")).extractImage(bytes, format);
+  }
+  const read = READERS[format];
+  if (!read) throw new DeepreadError("unsupported_format", `no reader for ${format}`);
+  const content = await read(bytes);
+  if (content.items.length === 0) {
+    throw new DeepreadError(
+      "empty_file",
+      "the file is empty of text; if it holds only pictures, save it as PDF for OCR",
+    );
+  }
+  return { kind: "declared", format, ...content, warnings: [...misnamedWarnings(format, name), ...content.warnings] };
+}

@@ -1,0 +1,102 @@
+import { type DeclaredExtraction, type FlowItem, type Paragraph, type Table, tableText } from "@deepread/core";
+import { inferHeadings, type Look } from "./infer-headings.ts";
+
+/** What a reader of one format returns. */
+export type Content = Omit<DeclaredExtraction, "kind" | "format">;
+
+/** A longer list goes on in a new paragraph, so that a citation still points at something short. */
+const MAX_LIST_LENGTH = 1500;
+/** Office has nine levels of lists. */
+const MAX_LIST_DEPTH = 8;
+
+/** Single spaces, no blank lines, and none of the invisible characters that would split a word for search. */
+export function tidy(text: string): string {
+  return text
+    .replace(/[\u00ad\u200b\u2060\ufeff]|[^\P{Cc}\s]/gu, "")
+    .replace(/\s+/g, (space) => (space.includes("\n") ? "\n" : " "))
+    .trim()
+    .normalize();
+}
+
+export const oneLine = (text: string): string => tidy(text).replaceAll("\n", " ");
+
+/** Joins lines that were only wrapped. Chinese and Japanese have no spaces between their words. */
+export const unwrap = (text: string): string =>
+  text.replace(/(?<=[\u3001-\u9fff\uff00-\uffef])\n(?=[\u3001-\u9fff\uff00-\uffef])/g, "").replaceAll("\n", " ");
+
+/** Marks raised or lowered text where it would otherwise change a number: 10² is not 102. */
+export const scriptMark = (before: string, text: string, mark: "^" | "_"): string =>
+  /\d[.,%]?$/.test(before.slice(-2)) && /^[-−+]?\d/.test(text) ? mark : "";
+
+/** Collects what a reader finds, in reading order. Blank text adds nothing. */
+export class Flow {
+  /** The page that what comes next stands on, in formats that have pages. */
+  page: number | undefined;
+  readonly #items: FlowItem[] = [];
+  readonly #looks = new Map<FlowItem, Look>();
+  #list: Paragraph | undefined;
+
+  heading(text: string, level: number): void {
+    this.#add({ kind: "heading", text: oneLine(text), level, ...this.#place() });
+  }
+
+  /** With a `look`, it may turn out to be a heading. */
+  text(text: string, look?: Look): void {
+    const item: Paragraph = { kind: "text", text: tidy(text), ...this.#place() };
+    this.#add(item);
+    if (look && item.text) this.#looks.set(item, look);
+  }
+
+  aside(kind: "figure" | "footnote" | "furniture", text: string): void {
+    this.#add({ kind, text: tidy(text), ...this.#place() });
+  }
+
+  code(text: string): void {
+    this.#add({ kind: "code", text: text.replace(/^\n+/, "").trimEnd(), ...this.#place() });
+  }
+
+  /** `depth` counts from 0. An item's further paragraphs have no marker. */
+  listItem(marker: string, text: string, depth: number): void {
+    if (oneLine(text) === "") return;
+    const line = "  ".repeat(Math.max(0, Math.min(depth, MAX_LIST_DEPTH))) + oneLine(`${marker} ${text}`);
+    if (this.#list && this.#list.text.length + line.length <= MAX_LIST_LENGTH) {
+      this.#list.text += `\n${line}`;
+      return;
+    }
+    const list: Paragraph = { kind: "list", text: line, ...this.#place() };
+    this.#add(list);
+    this.#list = list;
+  }
+
+  endList(): void {
+    this.#list = undefined;
+  }
+
+  table(table: Table | undefined, caption = ""): void {
+    if (!table) {
+      this.text(caption);
+      return;
+    }
+    const captioned = tidy(caption) ? { caption: tidy(caption), ...table } : table;
+    this.#add({ kind: "table", text: tableText(captioned), table: captioned, ...this.#place() });
+  }
+
+  /** Everything as one text, for a table's cell or a note. */
+  toText(): string {
+    return this.#items.map(({ text }) => text).join("\n");
+  }
+
+  toContent({ title = "", page_count = 0, warnings = [] }: Partial<Omit<Content, "items">> = {}): Content {
+    return { title: oneLine(title), page_count, items: inferHeadings(this.#items, this.#looks), warnings };
+  }
+
+  #place(): Pick<Paragraph, "pages" | "boxes"> {
+    return { pages: this.page === undefined ? [] : [this.page], boxes: [] };
+  }
+
+  #add(item: FlowItem): void {
+    if (item.text === "") return;
+    this.#items.push(item);
+    this.endList();
+  }
+}

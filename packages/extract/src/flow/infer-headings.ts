@@ -1,0 +1,114 @@
+import type { FlowItem } from "@deepread/core";
+
+/** How all of a paragraph is set. */
+export interface Look {
+  bold?: boolean;
+  italic?: boolean;
+  underlined?: boolean;
+  centered?: boolean;
+  /** In points. */
+  size?: number;
+}
+
+/** Longer than this, a bold line is a warning or a lead, not a heading. */
+const MAX_HEADING_LENGTH = 120;
+/** A line that only its number marks as a heading has to be shorter still. */
+const MAX_PLAIN_HEADING_LENGTH = 70;
+/** Type this much larger than the body's stands out without being bold. */
+const LARGER = 1.15;
+/** One declared heading is only a title. */
+const MIN_HEADINGS = 2;
+
+/** A heading's number, by kind. All but the last two mark a heading even in plain type. */
+const DIVISION =
+  /^(part|book|title|chapter|article|section|item|note|schedule|exhibit|annex|appendix)\s+([\dIVXLC]+[A-Z]?|[A-Z])\b(\.\d+)*/i;
+const CHINESE_DIVISION = /^第[\d一二三四五六七八九十百零〇]+(部分|[编篇章节条])|^[一二三四五六七八九十]+(、)/;
+const DECIMAL = /^\d{1,2}(\.\d{1,2})*(?=\.?\s+[\p{Lu}\p{Lo}])/u;
+const ENUMERATOR = /^[(（]?(\d+|[a-z]|[A-Z]|[IVX]+|[一二三四五六七八九十]+)[.)）、]/;
+
+/** Equal for numbers of one series, such as 1.2 and 4.1. */
+function numberingOf(text: string): { series: string; telling: boolean } {
+  const division = DIVISION.exec(text);
+  if (division) return { series: `${division[1]?.toLowerCase()}${division[0].split(".").length}`, telling: true };
+  const chinese = CHINESE_DIVISION.exec(text);
+  if (chinese) return { series: chinese[1] ?? "、", telling: true };
+  const decimal = DECIMAL.exec(text);
+  if (decimal) return { series: decimal[0].replace(/\d+/g, "1"), telling: true };
+  const series = (ENUMERATOR.exec(text)?.[0] ?? "")
+    .replace(/\d+/, "1")
+    .replace(/[a-z]/, "a")
+    .replace(/[A-Z]+/, "A");
+  return { series: series.replace(/\p{Lo}+/u, "一"), telling: false };
+}
+
+const isCapitals = (text: string): boolean => /\p{Lu}{3}/u.test(text) && !/\p{Ll}/u.test(text);
+
+function standsOut(text: string, look: Look, bodySize: number): boolean {
+  if (text.length > MAX_HEADING_LENGTH || text.includes("\n") || !/\p{L}{2}/u.test(text)) return false;
+  // A clause that goes on, or a line of a contents page.
+  if (/([,;，；。]|\.{4} ?\d+)$/.test(text)) return false;
+  const { telling } = numberingOf(text);
+  if (look.bold || (look.size ?? 0) >= bodySize * LARGER) return telling || !/[.:：]$/.test(text);
+  return (
+    text.length <= MAX_PLAIN_HEADING_LENGTH &&
+    !/[.:：]$/.test(text) &&
+    (telling || isCapitals(text) || look.underlined === true)
+  );
+}
+
+function bodySizeOf(looks: Map<FlowItem, Look>): number {
+  const lengths = new Map<number, number>();
+  for (const [{ text }, { size }] of looks) if (size) lengths.set(size, (lengths.get(size) ?? 0) + text.length);
+  return [...lengths].sort((a, b) => b[1] - a[1])[0]?.[0] ?? Number.POSITIVE_INFINITY;
+}
+
+/**
+ * Finds the headings of a document whose author only made them bold, large or numbered.
+ * A style seen before returns to its level; a new one nests, unless its type is larger.
+ */
+export function inferHeadings(items: FlowItem[], looks: Map<FlowItem, Look>): FlowItem[] {
+  const declared = items.filter((item) => item.kind === "heading");
+  if (declared.length >= MIN_HEADINGS) return items;
+  const bodySize = bodySizeOf(looks);
+  const candidates = new Set(
+    [...looks].filter(([{ text }, look]) => standsOut(text, look, bodySize)).map(([item]) => item),
+  );
+  // A heading leads to something: lines that stand out all alike, one after another, are a list or an address.
+  const isPlainList = (index: number, series: string): boolean =>
+    [items[index - 1], items[index + 1]].some(
+      (other) => other && candidates.has(other) && numberingOf(other.text).series === series,
+    );
+
+  const base = declared[0]?.level ?? 0;
+  const open: { style: string; size: number }[] = [];
+  let found = 0;
+  const outlined = items.map((item, index): FlowItem => {
+    const look = looks.get(item);
+    if (!look || !candidates.has(item) || index === items.length - 1) return item;
+    const { series, telling } = numberingOf(item.text);
+    const size = look.size ?? 0;
+    if (!look.bold && size <= bodySize && isPlainList(index, series)) return item;
+    const style = telling
+      ? series
+      : JSON.stringify([series, size, !look.bold, !look.italic, !look.centered, isCapitals(item.text)]);
+    const seen = open.findIndex((entry) => entry.style === style);
+    const outranked = open.findIndex((entry) => entry.size < size);
+    open.length = [seen, outranked, open.length].find((depth) => depth >= 0) ?? 0;
+    open.push({ style, size });
+    found++;
+    return { kind: "heading", text: item.text, level: base + open.length, pages: item.pages, boxes: [] };
+  });
+  return found >= MIN_HEADINGS ? outlined : items;
+}
+
+/** What two stretches of one paragraph have in common. */
+export function commonLook(a: Look | undefined, b: Look): Look {
+  if (!a) return b;
+  return {
+    bold: a.bold && b.bold,
+    italic: a.italic && b.italic,
+    underlined: a.underlined && b.underlined,
+    centered: a.centered,
+    size: a.size && b.size && Math.min(a.size, b.size),
+  };
+}
