@@ -14,6 +14,10 @@ class CanvasFactory {
     return { canvas, context: canvas.getContext("2d") };
   }
 
+  getNoAlphaContext(canvas: Canvas): SKRSContext2D {
+    return canvas.getContext("2d");
+  }
+
   reset({ canvas }: Surface, width: number, height: number): void {
     canvas.width = width;
     canvas.height = height;

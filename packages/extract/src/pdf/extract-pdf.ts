@@ -12,15 +12,20 @@ export interface Share {
   of: number;
 }
 
+export interface PdfOptions {
+  password?: string | undefined;
+  share?: Share | undefined;
+  /** Only these pages, in place of a share. */
+  pages?: number[];
+}
+
 /** Each share opens the file and loads its fonts again, which fewer pages do not repay. */
 const MIN_PAGES_PER_SHARE = 24;
 /** US Letter, for a page that does not even tell its size. */
 const DEFAULT_PAGE_SIZE = { width: 612, height: 792 };
 
-export async function extractPdf(
-  bytes: Uint8Array,
-  { password, share = { index: 0, of: 1 } }: { password?: string | undefined; share?: Share | undefined } = {},
-): Promise<PositionedExtraction> {
+export async function extractPdf(bytes: Uint8Array, options: PdfOptions = {}): Promise<PositionedExtraction> {
+  const { password, share = { index: 0, of: 1 } } = options;
   await using pdf = await openPdf(bytes, { password, textOnly: true });
   const warnings: string[] = [];
   const orWarn = <Value>(what: string, reading: Promise<Value>): Promise<Value | null> =>
@@ -43,7 +48,9 @@ export async function extractPdf(
     isTagged: metadata !== null && "hasStructTree" in metadata && metadata.hasStructTree === true,
   };
   const pages: PositionedPage[] = [];
-  for (const number of pagesOfShare(pdf.numPages, share)) pages.push(await pageOrUnread(pdf, number, context));
+  for (const number of options.pages ?? pagesOfShare(pdf.numPages, share)) {
+    pages.push(await pageOrUnread(pdf, number, context));
+  }
   return {
     kind: "positioned",
     format: "pdf",
