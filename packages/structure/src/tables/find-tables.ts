@@ -1,23 +1,41 @@
-import { type PositionedPage, type TextRun, unionOf } from "@deepread/core";
+import type { PositionedPage, TextRun } from "@deepread/core";
 import type { TableRegion } from "../layout/model.ts";
+import { alignedTable } from "./aligned-table.ts";
+import { candidatesIn } from "./candidates.ts";
+import { findLattices } from "./lattices.ts";
+import { centreX, centreY, firstWhere, heightOf, widthOf } from "./measures.ts";
+import { ruledTable } from "./ruled-table.ts";
+import { type Sheet, sheetOf } from "./sheet.ts";
+import { zonesOf } from "./zones.ts";
 
-const MIN_FIGURES_IN_ROW = 2;
-const isFigure = (run: TextRun): boolean => /^[$(]*[\d,.]+[)%]*$/.test(run.text.trim());
+/** Smaller lattices go first, so that a table in a framed page gets its runs before the frame does. */
+function ruledTables(runs: TextRun[], sheet: Sheet): TableRegion[] {
+  const lattices = findLattices(sheet).sort((a, b) => widthOf(a) * heightOf(a) - widthOf(b) * heightOf(b));
+  const downwards = lattices.length > 0 ? runs.toSorted((a, b) => centreY(a) - centreY(b)) : [];
+  const taken = new Set<TextRun>();
+  return lattices.flatMap((lattice) => {
+    const inside = downwards
+      .slice(
+        firstWhere(downwards, (run) => centreY(run) > lattice.y0),
+        firstWhere(downwards, (run) => centreY(run) >= lattice.y1),
+      )
+      .filter((run) => centreX(run) > lattice.x0 && centreX(run) < lattice.x1 && !taken.has(run));
+    const region = ruledTable(lattice, inside, sheet);
+    for (const run of region?.runs ?? []) taken.add(run);
+    return region ?? [];
+  });
+}
 
-/** The page's tables: stretches of lines that each hold several figures. */
+/** The page's tables, top to bottom. No run is in two of them; those in none stay text. */
 export function findTables(page: PositionedPage): TableRegion[] {
-  const lines = [...Map.groupBy(page.runs, (run) => Math.round(run.baseline))].sort(([a], [b]) => a - b);
-  const stretches: TextRun[][][] = [[]];
-  for (const [, runs] of lines) {
-    if (runs.filter(isFigure).length >= MIN_FIGURES_IN_ROW) stretches.at(-1)?.push(runs.sort((a, b) => a.x0 - b.x0));
-    else stretches.push([]);
-  }
-  return stretches
-    .filter((rows) => rows.length > 2)
-    .map((rows) => ({
-      ...unionOf(rows.flat()),
-      page: page.number,
-      runs: rows.flat(),
-      table: { header_rows: 0, rows: rows.map((row) => ({ cells: row.map(({ text }) => ({ text })) })) },
-    }));
+  const sheet = sheetOf(page);
+  const ruled = ruledTables(page.runs, sheet);
+  const taken = new Set(ruled.flatMap((region) => region.runs));
+  const aligned = zonesOf(
+    page.runs.filter((run) => !taken.has(run) && !run.angle),
+    sheet,
+  )
+    .flatMap((zone) => candidatesIn(zone, sheet))
+    .flatMap((lines) => alignedTable(lines, sheet) ?? []);
+  return [...ruled, ...aligned].sort((a, b) => a.y0 - b.y0);
 }

@@ -1,0 +1,175 @@
+import { overlapX, type Rect, unionOf } from "@deepread/core";
+import { centreX, countOf, neighbours, widthOf } from "./measures.ts";
+import { hasAmounts, lineText, type PhraseLine } from "./phrases.ts";
+import { lengthWithin, passes, type Stroke, strokesBetween } from "./rulings.ts";
+import type { Sheet } from "./sheet.ts";
+import { isCaption, isFigure, isStatementTitle, isUnits, isYear, startsInLowerCase } from "./wording.ts";
+
+// Distances from one line's middle to the next, in ems.
+/** Up to here, lines may be one wrapped cell. */
+export const WRAP_PITCH = 1.6;
+/** Leaves room for an empty row. */
+const ROW_PITCH = 3.2;
+/** Rows this far apart are one table only if they line up. */
+const WIDEST_PITCH = 6;
+const HEADER_PITCH = 2.3;
+
+/** More lines of labels in a row are a list or a paragraph. */
+const MOST_LABEL_LINES = 7;
+
+export const pitch = (above: PhraseLine, below: PhraseLine): number =>
+  (below.middle - above.middle) / Math.max(above.size, below.size);
+
+const isRow = (line: PhraseLine): boolean => line.phrases.length > 1;
+
+/** Where the columns after the first begin, going by the given rows. */
+function stubEnd(rows: PhraseLine[]): number {
+  const left = unionOf(rows).x0;
+  const starts = rows.flatMap(({ phrases: [first, second], size }) =>
+    first.amount && first.x0 > left + 4 * size ? first.x0 : (second?.x0 ?? []),
+  );
+  return starts.reduce((least, start) => Math.min(least, start), Infinity);
+}
+
+const linesUp = (a: PhraseLine, b: PhraseLine): boolean => {
+  const [fewer, more] = a.phrases.length <= b.phrases.length ? [a, b] : [b, a];
+  let at = 0;
+  return fewer.phrases.every((phrase) => {
+    while ((more.phrases[at]?.x1 ?? Infinity) < phrase.x0) at++;
+    const match = more.phrases[at++];
+    return match !== undefined && overlapX(phrase, match) > 0;
+  });
+};
+
+/** Whether the line heads columns anew, below rows of amounts. */
+function isNewHeader(line: PhraseLine, rows: PhraseLine[]): boolean {
+  if (hasAmounts(line) || !rows.some(hasAmounts)) return false;
+  const amounts = rows.flatMap((row) => row.phrases.slice(1).filter((phrase) => phrase.amount));
+  const overAmounts = line.phrases.filter(
+    (phrase) =>
+      phrase.x0 >= stubEnd(rows) - 4 * line.size && amounts.some((amount) => overlapX(amount, phrase) > -line.size),
+  );
+  return (
+    (overAmounts.length > 0 && overAmounts.every((phrase) => phrase.bold || isYear(phrase.text))) ||
+    (overAmounts.length > 1 && rows.every((row) => row.phrases.slice(1).every(({ text }) => isFigure(text))))
+  );
+}
+
+/** Whether `row` belongs with the rows above it, given the lines of one phrase in between. */
+function goesOn(rows: PhraseLine[], between: PhraseLine[], row: PhraseLine): boolean {
+  const last = rows.at(-1);
+  if (!last || isCaption(lineText(row)) || isNewHeader(row, rows)) return false;
+  const aligned = rows.some((other) => linesUp(other, row));
+  const widest = aligned && row.phrases.length > 2 ? WIDEST_PITCH : ROW_PITCH;
+  const steps = neighbours([last, ...between, row]).map(([above, below]) => pitch(above, below));
+  if (steps.some((step) => step > widest)) return false;
+  if (between.some((line) => isCaption(lineText(line)) || (isStatementTitle(lineText(line)) && !hasAmounts(row))))
+    return false;
+  const end = stubEnd([...rows, row]);
+  const fromStub = between.filter((line) => line.x0 < end - 2 * line.size);
+  const across = fromStub.filter((line) => line.x1 > end + 2 * line.size);
+  if (fromStub.length > MOST_LABEL_LINES) return false;
+  if (across.length === 0) return true;
+  if (!rows.some(hasAmounts) && !hasAmounts(row))
+    return across.length === 1 && aligned && steps.every((step) => step < HEADER_PITCH) && row.phrases.length > 2;
+  // A long label may run on under the columns, but a sentence that leads to the next table ends one.
+  return (
+    across.length <= 2 &&
+    (aligned || !rows.some(hasAmounts)) &&
+    hasAmounts(row) &&
+    !across.some((line) => /\.$/.test(lineText(line)))
+  );
+}
+
+const isRuledAcross = (strokes: Stroke[], area: Rect): boolean =>
+  strokes.some((stroke) => lengthWithin(stroke, area.x0, area.x1) > 0.8 * widthOf(area));
+
+/** A title that shares its line with the company's name looks like a row. */
+function isTitleLine(line: PhraseLine): boolean {
+  return (
+    (line.phrases.length <= 2 && !hasAmounts(line) && line.phrases.some(({ text }) => isStatementTitle(text))) ||
+    isCaption(lineText(line))
+  );
+}
+
+/** Whether a line above the first row labels columns. Titles start in the stub, or are centred over the whole table. */
+function headsColumns(line: PhraseLine, below: PhraseLine, rows: PhraseLine[], sheet: Sheet): boolean {
+  if (pitch(line, below) > HEADER_PITCH || isTitleLine(line)) return false;
+  const table = unionOf(rows);
+  if (line.x1 > table.x1 + 4 * line.size || line.x1 < table.x0) return false;
+  const rules = strokesBetween(sheet.horizontal, line.middle, below.middle);
+  const end = stubEnd(rows.some(hasAmounts) ? rows.filter(hasAmounts) : rows);
+  const underline = rules.find((rule) => passes(rule, centreX(line)));
+  const rulesAbove = strokesBetween(sheet.horizontal, line.middle - 1.5 * line.size, line.middle);
+  if (line.x1 < end) {
+    const isFramed = isRuledAcross(rulesAbove, table) && !underline && pitch(line, below) < WRAP_PITCH;
+    return (
+      pitch(line, below) < 0.9 ||
+      isFramed ||
+      (line.x0 > (table.x0 + end) / 2 &&
+        line.x1 > end - 3 * line.size &&
+        Math.abs(centreX(line) - centreX(table)) > 2 * line.size)
+    );
+  }
+  const stubText = unionOf(rows.map((row) => row.phrases[0]).filter((phrase) => phrase.x1 < end));
+  if (line.x0 < Math.min(stubText.x1, end - 2 * line.size) && line.x0 < (table.x0 + end) / 2) return false;
+  if (underline && underline.from > table.x0 + 2 * line.size) return true;
+  const text = lineText(line);
+  const isCentred = Math.abs(centreX(line) - centreX(table)) < 2 * line.size;
+  const isOneColumn =
+    widthOf(line) < widthOf(table) / 5 &&
+    pitch(line, below) < WRAP_PITCH &&
+    countOf(below.phrases, (phrase) => overlapX(phrase, line) > 0) === 1;
+  if (isUnits(text) && (isCentred || !/^\(/.test(text))) return false;
+  if (isRuledAcross(rules, table) && !isRuledAcross(rulesAbove, table) && line.x0 < end) return false;
+  return !isCentred || isOneColumn || isRuledAcross(rulesAbove, table);
+}
+
+/** Whether a line below the last row is the rest of one of its cells, or a total without a label. */
+function endsCell(line: PhraseLine, above: PhraseLine, rows: PhraseLine[], sheet: Sheet): boolean {
+  const table = unionOf(rows);
+  const end = stubEnd(rows);
+  const inStub = line.x0 < end - 2 * line.size;
+  if (line.x1 > table.x1 + 4 * line.size || line.x0 < table.x0 - line.size || (inStub && line.x1 > end)) return false;
+  if (hasAmounts(line)) return !inStub && pitch(above, line) < HEADER_PITCH;
+  if (
+    pitch(above, line) > WRAP_PITCH ||
+    isRuledAcross(strokesBetween(sheet.horizontal, above.middle, line.middle), table)
+  )
+    return false;
+  const isFramed = [sheet.horizontal, sheet.shadeEdges].some((strokes) =>
+    isRuledAcross(strokesBetween(strokes, line.middle, line.middle + 1.5 * line.size), table),
+  );
+  return (
+    isFramed || pitch(above, line) < 0.9 || startsInLowerCase(lineText(line)) || (!inStub && !rows.some(hasAmounts))
+  );
+}
+
+/** So many of the nearest rows stand for the table when a line is judged. */
+const ROWS_CONSULTED = 8;
+
+/** Stretches of a zone's lines that may be tables: lines of several phrases, and the lines that go with them. */
+export function candidatesIn(lines: PhraseLine[], sheet: Sheet): PhraseLine[][] {
+  const cores: { first: number; last: number; rows: PhraseLine[] }[] = [];
+  lines.forEach((line, index) => {
+    if (!isRow(line) || isTitleLine(line)) return;
+    const core = cores.at(-1);
+    if (core && goesOn(core.rows.slice(-ROWS_CONSULTED), lines.slice(core.last + 1, index), line)) {
+      core.last = index;
+      core.rows.push(line);
+    } else cores.push({ first: index, last: index, rows: [line] });
+  });
+  let free = 0;
+  return cores.map(({ first, last, rows }, index) => {
+    const holds = (test: typeof endsCell, at: number, next: number, near: PhraseLine[]): boolean => {
+      const [line, neighbour] = [lines[at], lines[next]];
+      return line !== undefined && neighbour !== undefined && test(line, neighbour, near, sheet);
+    };
+    const [top, bottom] = [rows.slice(0, 2 * ROWS_CONSULTED), rows.slice(-ROWS_CONSULTED)];
+    while (first > free && holds(headsColumns, first - 1, first, top)) first--;
+    const limit = cores[index + 1]?.first ?? lines.length;
+    while (last + 1 < limit && holds(endsCell, last + 1, last, bottom)) last++;
+    free = last + 1;
+    return lines.slice(first, last + 1);
+  });
+}

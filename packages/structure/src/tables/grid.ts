@@ -1,0 +1,50 @@
+import type { TableCell, TableRow } from "@deepread/core";
+import { firstWhere } from "./measures.ts";
+
+/** A cell by its place; the ends are included. */
+export interface PlacedCell {
+  top: number;
+  bottom: number;
+  left: number;
+  right: number;
+  text: string;
+}
+
+/** Numbers the rows or columns in which a cell begins; the others only lengthen spans. */
+function renumber(starts: number[]): (index: number) => number {
+  const kept = [...new Set(starts)].sort((a, b) => a - b);
+  return (index) => firstWhere(kept, (start) => start > index) - 1;
+}
+
+/** Cells as the rows of a table. Gaps become empty cells, and a cell whose place is taken adds its text to the one there. */
+export function rowsOf(cells: PlacedCell[], page: number): TableRow[] {
+  const rowAt = renumber(cells.map((cell) => cell.top));
+  const columnAt = renumber(cells.map((cell) => cell.left));
+  const width = columnAt(Infinity) + 1;
+  const places = Array.from({ length: rowAt(Infinity) + 1 }, () =>
+    new Array<TableCell | undefined>(width).fill(undefined),
+  );
+  for (const { top, bottom, left, right, text } of cells) {
+    const [row, column] = [rowAt(top), columnAt(left)];
+    const taken = places[row]?.[column];
+    if (taken) {
+      taken.text = `${taken.text} ${text}`.trim();
+      continue;
+    }
+    let end = column + 1;
+    while (end <= columnAt(right) && !places[row]?.[end]) end++;
+    let below = row + 1;
+    while (below <= rowAt(bottom) && !places[below]?.slice(column, end).some(Boolean)) below++;
+    const cell: TableCell = { text };
+    if (end - column > 1) cell.col_span = end - column;
+    if (below - row > 1) cell.row_span = below - row;
+    for (const covered of places.slice(row, below)) covered.fill(cell, column, end);
+  }
+  return places.map((row, index) => ({
+    cells: row.flatMap((cell, column) => {
+      if (!cell) return [{ text: "" }];
+      return cell === row[column - 1] || cell === places[index - 1]?.[column] ? [] : [cell];
+    }),
+    page,
+  }));
+}

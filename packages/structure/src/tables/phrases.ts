@@ -1,0 +1,147 @@
+import { type Rect, type TextRun, unionOf } from "@deepread/core";
+import { isBullet, isCurrencySign, isFigure, isFigureEnding, isMarker, isYear } from "./wording.ts";
+
+/** Words that stand together on a line: at most one line of one cell. */
+export interface Phrase extends Rect {
+  text: string;
+  size: number;
+  bold: boolean;
+  /** A figure other than a year, which more often heads a column than fills it. */
+  amount: boolean;
+  pieces: Piece[];
+}
+
+/** A run, or a part of one that holds several figures or a dot leader. */
+export interface Piece extends Rect {
+  text: string;
+  run: TextRun;
+}
+
+export interface PhraseLine extends Rect {
+  /** Height of the middle of its letters. */
+  middle: number;
+  size: number;
+  /** Left to right; never empty. */
+  phrases: [Phrase, ...Phrase[]];
+  runs: TextRun[];
+  hasLeader: boolean;
+}
+
+// All in ems.
+/** Takes in raised and lowered marks, but not a cell centred between two lines. */
+const LINE_TOLERANCE = 0.42;
+/** Wider than a word space, even in most justified text. */
+const CELL_GAP = 0.7;
+/** OCR boxes hug the ink, which widens every gap. */
+const OCR_CELL_GAP = 1;
+/** Two figures are never one phrase, unless they touch. */
+const FIGURE_GAP = 0.2;
+const WORD_GAP = 0.14;
+const DIGIT_WIDTH = 0.5;
+
+const LEADER = /(?:[.·…_]\s?){4,}|…{2,}/;
+
+const middleOf = (run: TextRun): number => run.baseline - 0.3 * run.size;
+
+/** Top to bottom, each left to right. */
+function groupIntoLines(runs: TextRun[]): TextRun[][] {
+  const lines: TextRun[][] = [];
+  let anchor: TextRun | undefined;
+  for (const run of runs.toSorted((a, b) => middleOf(a) - middleOf(b))) {
+    const em = anchor ? Math.min(Math.max(run.size, anchor.size), 1.6 * Math.min(run.size, anchor.size)) : 0;
+    if (anchor && middleOf(run) - middleOf(anchor) <= LINE_TOLERANCE * em) {
+      lines.at(-1)?.push(run);
+      if (run.size > 1.1 * anchor.size) anchor = run;
+    } else {
+      lines.push([run]);
+      anchor = run;
+    }
+  }
+  return lines.map((line) => line.sort((a, b) => a.x0 - b.x0));
+}
+
+function piecesOf(run: TextRun): Piece[] {
+  const text = run.text.trim();
+  const piece = (part: string, x0: number, x1: number): Piece => ({ text: part, x0, x1, y0: run.y0, y1: run.y1, run });
+  const leader = LEADER.exec(text);
+  if (leader) {
+    const [before, after] = [text.slice(0, leader.index).trim(), text.slice(leader.index + leader[0].length).trim()];
+    const widthOf = (part: string): number =>
+      Math.min(part.length * DIGIT_WIDTH * run.size, (run.x1 - run.x0) * (part.length / text.length) * 1.5);
+    return [piece(before, run.x0, run.x0 + widthOf(before)), piece(after, run.x1 - widthOf(after), run.x1)].filter(
+      (part) => part.text,
+    );
+  }
+  if (!/^[\d$(—][\d\s$(),.%—]*$/.test(text) || !/[\d)%—] +[$(\d—]/.test(text) || /\d \d{3}\b|[,.] /.test(text)) {
+    return text ? [piece(text, run.x0, run.x1)] : [];
+  }
+  const letterWidth = (run.x1 - run.x0) / text.length;
+  return [...text.matchAll(/\S+/g)].map(({ 0: word, index }) =>
+    piece(word, run.x0 + index * letterWidth, run.x0 + (index + word.length) * letterWidth),
+  );
+}
+
+export function phraseOf(pieces: Piece[]): Phrase {
+  let text = "";
+  let size = 0;
+  let previous: Piece | undefined;
+  for (const piece of pieces) {
+    const apart = previous && piece.x0 - previous.x1 > WORD_GAP * Math.max(size, piece.run.size);
+    const isSign = previous && (isCurrencySign(previous.text) || previous.text === "(" || /^[)%]/.test(piece.text));
+    text += apart && !isSign ? ` ${piece.text}` : piece.text;
+    size = Math.max(size, piece.run.size);
+    previous = piece;
+  }
+  const { x0, y0, x1, y1 } = unionOf(pieces);
+  const bold = pieces[0]?.run.bold ?? false;
+  return { x0, y0, x1, y1, text, size, bold, amount: isFigure(text) && !isYear(text), pieces };
+}
+
+function staysWith(group: Piece[], piece: Piece, next: Piece | undefined, cellGap: number): boolean {
+  const previous = group.at(-1);
+  if (!previous) return false;
+  const gap = (piece.x0 - previous.x1) / Math.max(previous.run.size, piece.run.size);
+  if (group.length === 1 && isBullet(previous.text)) return !isBullet(piece.text);
+  if (isCurrencySign(previous.text) && /^[\d(.\-–—−]/.test(piece.text)) return true;
+  if (isFigureEnding(piece.text) && /[\d)—–-]$/.test(previous.text)) return gap < 3;
+  if (gap > cellGap) return false;
+  const opensFigure = isCurrencySign(piece.text)
+    ? next !== undefined
+    : isFigure(piece.text) && !/^\(\w\)$/.test(piece.text);
+  const isApart = gap > FIGURE_GAP || piece.run === previous.run || isCurrencySign(piece.text);
+  return !(opensFigure && isApart && group.length <= 4 && phraseOf(group).amount);
+}
+
+function phrasesOf(runs: TextRun[], cellGap: number): Phrase[] {
+  const pieces = runs.flatMap(piecesOf);
+  const groups: Piece[][] = [];
+  pieces.forEach((piece, index) => {
+    const group = groups.at(-1);
+    if (group && staysWith(group, piece, pieces[index + 1], cellGap)) group.push(piece);
+    else groups.push([piece]);
+  });
+  const phrases = groups.map(phraseOf);
+  const [first, second] = phrases;
+  const isListItem = phrases.length === 2 && first && second && isMarker(first.text) && !second.amount;
+  return isListItem ? [phraseOf(pieces)] : phrases;
+}
+
+/** Runs as lines of phrases, top to bottom. A line of nothing but a leader is left out. */
+export function phraseLines(runs: TextRun[], fromOcr: boolean): PhraseLine[] {
+  return groupIntoLines(runs).flatMap((line): PhraseLine[] => {
+    const [first, ...others] = phrasesOf(line, fromOcr ? OCR_CELL_GAP : CELL_GAP);
+    if (!first) return [];
+    const main = line.reduce((longest, run) => (run.x1 - run.x0 > longest.x1 - longest.x0 ? run : longest));
+    const { x0, y0, x1, y1 } = unionOf([first, ...others]);
+    const hasLeader = line.some((run) => LEADER.test(run.text));
+    return [
+      { x0, y0, x1, y1, middle: middleOf(main), size: main.size, phrases: [first, ...others], runs: line, hasLeader },
+    ];
+  });
+}
+
+export const lineText = (line: PhraseLine): string => line.phrases.map((phrase) => phrase.text).join(" ");
+
+/** Whether an amount stands beside the line's label, or alone. */
+export const hasAmounts = ({ phrases }: PhraseLine): boolean =>
+  phrases.some((phrase, index) => phrase.amount && (index > 0 || phrases.length === 1));

@@ -1,0 +1,150 @@
+import { unionOf } from "@deepread/core";
+import { pitch, WRAP_PITCH } from "./candidates.ts";
+import { type Column, type Reach, reachOf } from "./columns.ts";
+import type { PlacedCell } from "./grid.ts";
+import { centreX, countOf, neighbours, shareOf } from "./measures.ts";
+import type { Phrase, PhraseLine } from "./phrases.ts";
+import { passes, strokesBetween } from "./rulings.ts";
+import type { Sheet } from "./sheet.ts";
+import { endsMidPhrase, isFigure, joinWrapped, startsInLowerCase } from "./wording.ts";
+
+interface Entry extends Reach {
+  phrase: Phrase;
+}
+
+interface BodyLine {
+  line: PhraseLine;
+  entries: Entry[];
+  /** What it has in the first column. */
+  label: Phrase | undefined;
+  /** Whether it has anything in the others. */
+  hasData: boolean;
+  /** A rule or a change of shading parts it from the line above. */
+  parted: boolean;
+  /** Distance from the line above, in ems. */
+  step: number;
+}
+
+/** How the table's author tells rows apart. */
+interface Habits {
+  /** Nearly every row is ruled off or shaded, so lines that are not parted are one row. */
+  partsRows: boolean;
+  /** Lines further apart than this, in ems, are never one cell. */
+  wrapPitch: number;
+  /** Rows are spaced wider than wrapped lines, so close lines are one row. */
+  spacesRows: boolean;
+  stub: Column;
+}
+
+/** In ems: lines closer than this overlap, as when a cell is centred beside a wrapped one. */
+const OVERLAP_PITCH = 0.85;
+/** In ems: the least difference in spacing that is meant. */
+const EXTRA_SPACE = 0.2;
+
+function bodyLines(lines: PhraseLine[], columns: Column[], sheet: Sheet): BodyLine[] {
+  return lines.map((line, index) => {
+    const above = lines[index - 1] ?? line;
+    const entries = line.phrases.map((phrase) => ({ ...reachOf(columns, phrase), phrase }));
+    const parted = [sheet.horizontal, sheet.shadeEdges].some((strokes) =>
+      strokesBetween(strokes, above.middle, line.middle).some(
+        (stroke) =>
+          passes(stroke, centreX(line.phrases[0])) &&
+          stroke.to - stroke.from > line.phrases[0].x1 - line.phrases[0].x0 + line.size,
+      ),
+    );
+    const label = entries[0]?.left === 0 ? entries[0].phrase : undefined;
+    return { line, entries, label, hasData: entries.some(({ left }) => left > 0), parted, step: pitch(above, line) };
+  });
+}
+
+function habitsOf(lines: BodyLine[], stub: Column): Habits {
+  const full = lines.slice(1).filter((line) => line.label && line.hasData);
+  const opening = full.filter(
+    (line) =>
+      line.entries.some(({ phrase }) => phrase.amount) ||
+      !line.entries.some(({ phrase }) => startsInLowerCase(phrase.text)),
+  );
+  const wraps = lines
+    .slice(1)
+    .filter(
+      (line) =>
+        !line.parted &&
+        line.step > OVERLAP_PITCH &&
+        line.entries.every(({ phrase }) => !phrase.amount) &&
+        (!line.label || line.entries.some(({ phrase }) => startsInLowerCase(phrase.text))),
+    );
+  const tightest = wraps.reduce((least, line) => Math.min(least, line.step), WRAP_PITCH);
+  const wrapPitch = wraps.length > 0 ? tightest + EXTRA_SPACE : WRAP_PITCH;
+  const afterData = neighbours(lines)
+    .filter(([above, line]) => above.hasData && line.label && !startsInLowerCase(line.label.text))
+    .map(([, line]) => line);
+  return {
+    partsRows: afterData.length > 0 && shareOf(afterData, (line) => line.parted) > 0.7,
+    wrapPitch,
+    spacesRows: wraps.length > 0 && opening.length > 0 && shareOf(afterData, (line) => line.step > wrapPitch) > 0.7,
+    stub,
+  };
+}
+
+/** Whether the lower label reads as the rest of the upper one. */
+function labelRunsOn(upper: Phrase, lower: Phrase, stub: Column): boolean {
+  if (/[:：]$/.test(upper.text)) return false;
+  if (endsMidPhrase(upper.text) || (startsInLowerCase(lower.text) && !startsInLowerCase(upper.text))) return true;
+  const firstWord = ((lower.x1 - lower.x0) * (lower.text.split(" ", 1)[0]?.length ?? 0)) / lower.text.length;
+  const isFull = upper.x1 + firstWord + upper.size > stub.x1 && upper.x1 - upper.x0 > 12 * upper.size;
+  return isFull && upper.bold === lower.bold && lower.x0 > upper.x0 - upper.size;
+}
+
+function continuesRow(row: BodyLine[], line: BodyLine, habits: Habits): boolean {
+  const figureColumns = new Set(
+    row.flatMap(({ entries }) => entries.filter(({ phrase }) => isFigure(phrase.text)).map(({ left }) => left)),
+  );
+  if (line.parted || line.entries.some(({ left, phrase }) => figureColumns.has(left) && isFigure(phrase.text)))
+    return false;
+  if (line.step < OVERLAP_PITCH) return true;
+  const label = row.findLast((member) => member.label)?.label;
+  const hasData = row.some((member) => member.hasData);
+  if (habits.partsRows && hasData && figureColumns.size === 0) return true;
+  if (!line.label && figureColumns.size === 0 && hasData) return true;
+  if (line.step > habits.wrapPitch) return false;
+  if (!line.label) return !hasData || !line.entries.some(({ phrase }) => phrase.amount);
+  if (!label) return !line.hasData && startsInLowerCase(line.label.text);
+  if (/[:：]$/.test(label.text) && !hasData) return false;
+  if ((habits.partsRows && (hasData || label.bold === line.label.bold)) || habits.spacesRows) return true;
+  if (!hasData) return labelRunsOn(label, line.label, habits.stub);
+  if (line.hasData)
+    return line.entries.every(({ phrase }) => startsInLowerCase(phrase.text)) && !startsInLowerCase(label.text);
+  return endsMidPhrase(label.text) || (/^[\p{Ll}(]/u.test(line.label.text) && !startsInLowerCase(label.text));
+}
+
+/** Bounds the work on a cell that never ends. */
+const MOST_LINES_IN_ROW = 60;
+
+/** The body's cells, with wrapped lines put together. Rows count from `firstRow`. */
+export function bodyCells(phraseLines: PhraseLine[], columns: Column[], firstRow: number, sheet: Sheet): PlacedCell[] {
+  const lines = bodyLines(phraseLines, columns, sheet);
+  const habits = habitsOf(lines, columns[0] ?? unionOf(phraseLines));
+  const rows: BodyLine[][] = [];
+  for (const line of lines) {
+    const row = rows.at(-1);
+    if (row && row.length < MOST_LINES_IN_ROW && continuesRow(row, line, habits)) row.push(line);
+    else rows.push([line]);
+  }
+  return rows.flatMap((row, index) => {
+    const byColumn = Map.groupBy(
+      row.flatMap((line) => line.entries),
+      (entry) => entry.left,
+    );
+    return [...byColumn].map(([left, entries]) => {
+      const spans = left > 0 && countOf(entries, ({ right }) => byColumn.has(right) && right > left) === 0;
+      const right = spans ? Math.max(...entries.map((entry) => entry.right)) : left;
+      return {
+        top: firstRow + index,
+        bottom: firstRow + index,
+        left,
+        right,
+        text: joinWrapped(entries.map(({ phrase }) => phrase.text)),
+      };
+    });
+  });
+}

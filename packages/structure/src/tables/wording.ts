@@ -1,0 +1,75 @@
+/** What the words of a cell or a line say about its part in a table. */
+
+const CURRENCY = "(?:[A-Z]{0,3}[$€£¥￥₹₩])";
+const CURRENCY_SIGN = new RegExp(`^\\(?${CURRENCY}\\(?$`);
+const FOOTNOTE_MARK = String.raw`(?:\s?(?:\(\w{1,2}\)|[*†‡]+),?)*`;
+const NUMBER = new RegExp(
+  String.raw`^[~≈<>≤≥±+\-−–*(（\s]*${CURRENCY}?[\s(\-−]*(?:\d[\d,.]*|\.\d+)\s?[)）]?\s?(?:[%‰x×KMB]|bps?|pts?\.?)?\s?\)?${FOOTNOTE_MARK}$`,
+);
+const NIL = new RegExp(String.raw`^${CURRENCY}?\s?(?:[-–—−―]{1,3}|n/?a|n/?m|\*{1,2})\s?%?$`, "i");
+const YEAR = new RegExp(String.raw`^(?:19|20)\d\d${FOOTNOTE_MARK}$`);
+const CJK = /[\u2e80-\u9fff\uf900-\ufaff\uff00-\uffef]/;
+
+/** No figure is longer; the bound also keeps the patterns from backtracking over long text. */
+const LONGEST_FIGURE = 32;
+
+export const isCurrencySign = (text: string): boolean => CURRENCY_SIGN.test(text);
+
+/** What closes a figure, and is often set apart so that digits line up. */
+export const isFigureEnding = (text: string): boolean => /^(?:\)?\s?%\)?|\)|\)?\s?(?:pts|bps))$/.test(text);
+
+/** A number, or the dash that stands for none. */
+export const isFigure = (text: string): boolean =>
+  text.length <= LONGEST_FIGURE && (NUMBER.test(text) || NIL.test(text));
+
+export const isYear = (text: string): boolean => YEAR.test(text);
+
+export const isBullet = (text: string): boolean => /^[•◦▪▫■□●○◆◇►▶➢➤·∙‣☐☒❖\ue000-\uf8ff]$/.test(text);
+
+/** What opens a list item, a footnote or a numbered heading. */
+export const isMarker = (text: string): boolean =>
+  /^(?:[([（]?(?:\d{1,3}|[a-z]|[ivx]{1,5}|[一二三四五六七八九十]{1,3})[.)\]）、]|[-–—*†‡§o✓✔]+|(?:item|note|part|section|article|chapter|step)\s[\divx.]+[a-c]?[.:]?|第.{1,4}[章节条])$/i.test(
+    text,
+  );
+
+export const isCaption = (text: string): boolean =>
+  /^(?:(?:table|tab\.|tableau|tabelle|tabla)\s*(?:[a-z]?[.-]?\d|[ivx]+\b|:)|[续附]?表\s*[\d一二三四五六七八九十A-Z])/i.test(
+    text,
+  );
+
+export const isStatementTitle = (text: string): boolean =>
+  /^(?:(?:condensed|consolidated|combined|unaudited|interim)\s+)+(?:statements?\s+of|balance\s+sheets?|(?:income|cash\s+flows?)\s+statements?)/i.test(
+    text,
+  );
+
+const UNITS =
+  /^[([]?(?:[\w$€£.,;\- ]{0,40}\s)?(?:in\s+(?:\S+\s+)?)(?:thousands|millions|billions)\b|^\(\$?\s?(?:thousands|millions|billions|000)|^[(（]?(?:金额|货币)?单位\s*[:：]/i;
+
+/** A line of units is a note, not a sentence. */
+const LONGEST_UNITS = 130;
+
+/** Such as "(in millions, except per share data)" or "单位：元". */
+export const isUnits = (text: string): boolean =>
+  text.length <= LONGEST_UNITS && UNITS.test(text) && !/\w[.:]$/.test(text);
+
+export const startsInLowerCase = (text: string): boolean => /^\p{Ll}/u.test(text);
+
+/** No label ends on a comma or a small joining word. */
+export const endsMidPhrase = (text: string): boolean =>
+  /(?:[,&/、，(（]|\p{L}-|\s(?:and|or|of|to|for|from|in|on|by|with|the|at|per))$/u.test(text);
+
+export const hasCjk = (text: string): boolean => CJK.test(text);
+
+/** The lines of a wrapped cell as one text. */
+export function joinWrapped(lines: string[]): string {
+  return lines.reduce((text, line) => {
+    const last = text.at(-1);
+    if (last === undefined) return line;
+    const brokenWord = /\S-$/.test(text.slice(-2));
+    const brokenNumber = /\d,\d{0,3}\.?\d?$/.test(text.slice(-8)) && /^[\d,.]+$/.test(line) && isGrouped(text + line);
+    return brokenWord || brokenNumber || hasCjk(last) || hasCjk(line.charAt(0)) ? text + line : `${text} ${line}`;
+  }, "");
+}
+
+/** Narrow cells break long amounts anywhere. */
+const isGrouped = (text: string): boolean => /^-?\d{1,3}(?:,\d{3})+(?:\.\d+)?$/.test(text);
