@@ -15,6 +15,7 @@ const BLAME_BY_CODE = {
   invalid_request: "caller",
   invalid_settings: "caller",
   unauthorized: "caller",
+  forbidden: "caller",
   not_found: "missing",
   conflict: "conflict",
   not_ready: "conflict",

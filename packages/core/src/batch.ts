@@ -1,0 +1,125 @@
+import { z } from "zod";
+import { answerSchema, outcomeSchema, questionSchema } from "./answer.ts";
+import { failureSchema } from "./failure.ts";
+import { metadataSchema } from "./hit.ts";
+
+export const batchQuestionSchema = questionSchema.extend({
+  id: z.union([z.string().min(1).max(500), z.number().transform(String)]).optional(),
+  row: z.int().optional().describe("Its row in the file that it came from; its place in the list without it"),
+});
+
+/** Stands for a row of a file that could not be read, so that the results still have a row for it. */
+export const unreadRowSchema = z.strictObject({ id: z.string().optional(), row: z.int(), invalid: z.string() });
+
+export const pricesSchema = z.strictObject({
+  input: z.number().min(0),
+  output: z.number().min(0),
+  cached_input: z.number().min(0).optional(),
+});
+export type Prices = z.infer<typeof pricesSchema>;
+
+export const capsSchema = z.strictObject({
+  max_tokens: z.int().min(1).nullish().describe("The batch pauses before it spends more; null lifts the cap"),
+  max_cost: z.number().positive().nullish().describe("The same in money; it needs prices"),
+});
+export type Caps = z.infer<typeof capsSchema>;
+
+export const batchRequestSchema = capsSchema.extend({
+  questions: z
+    .array(z.unknown())
+    .min(1)
+    .max(200_000)
+    .describe("Each is a question's body with an optional `id`. An invalid one fails its own row; the rest run"),
+  each_document: z.boolean().optional().describe("Ask every question of every document separately"),
+  docs: z.array(z.string()).optional().describe("Documents for the questions that name none"),
+  where: metadataSchema.optional().describe("Only documents whose metadata has all these values"),
+  prices: pricesSchema.optional().describe("For a million tokens, in any one currency"),
+  estimate: z.boolean().optional().describe("Run only a sample, and project the whole"),
+  sample: z.int().min(1).max(1000).optional().describe("Cells in that sample; 20 without it"),
+  fresh: z.boolean().optional().describe("Ask again what an earlier batch has answered"),
+  webhook_url: z
+    .url({ protocol: /^https?$/ })
+    .optional()
+    .describe("Told when the job ends"),
+});
+export type BatchQuestion = z.input<typeof batchQuestionSchema> | z.input<typeof unreadRowSchema>;
+export type BatchRequest = Omit<z.input<typeof batchRequestSchema>, "questions"> & { questions: BatchQuestion[] };
+
+export const batchRowSchema = z.object({
+  id: z.string(),
+  doc_name: z.string().nullable(),
+  doc_id: z.string().nullable(),
+  question: z.string(),
+  error: failureSchema.nullable(),
+  ...answerSchema.omit({ trace: true }).shape,
+  outcome: outcomeSchema.nullable().describe("Null when the cell failed"),
+  answer: z.string().nullable(),
+  reused: z.boolean().describe("An earlier batch paid for this answer, so its usage here is nil"),
+  cell: z.int().describe("Its place in the batch"),
+});
+export type BatchRow = z.infer<typeof batchRowSchema>;
+
+export const spendingSchema = z.object({
+  requests: z.int(),
+  input_tokens: z.int(),
+  cached_input_tokens: z.int(),
+  output_tokens: z.int(),
+  cost: z.number().nullable().describe("Null without prices"),
+});
+export type Spending = z.infer<typeof spendingSchema>;
+
+const rangeSchema = z.object({ expected: z.number(), low: z.number(), high: z.number() });
+export type Range = z.infer<typeof rangeSchema>;
+
+export const estimateSchema = z.object({
+  cells: z.int(),
+  sampled: z.int().describe("Cells of the sample that were answered"),
+  input_tokens: rangeSchema,
+  output_tokens: rangeSchema,
+  cost: rangeSchema.nullable(),
+  seconds: rangeSchema,
+  concurrency: z.int().describe("Questions in flight that the time assumes"),
+});
+export type Estimate = z.infer<typeof estimateSchema>;
+
+export const batchResultSchema = z.object({
+  cells: z.int(),
+  outcomes: z.partialRecord(outcomeSchema, z.int()),
+  failed: z.int(),
+  reused: z.int(),
+  spent: spendingSchema,
+  estimate: estimateSchema.nullable(),
+});
+
+export const columnSummarySchema = z.object({
+  id: z.string(),
+  question: z.string(),
+  cells: z.int(),
+  answered: z.int(),
+  not_found: z.int(),
+  unreadable: z.int(),
+  unverified: z.int().describe("Unsupported, out of budget or evidence only: left out of counts and sums"),
+  failed: z.int(),
+  pending: z.int(),
+  totals: z
+    .array(
+      z.object({
+        unit: z.string().nullable(),
+        count: z.int(),
+        sum: z.number(),
+        mean: z.number(),
+        min: z.number(),
+        max: z.number(),
+      }),
+    )
+    .describe("Of answered numbers, one for each unit"),
+  counts: z.array(z.object({ value: z.string(), count: z.int() })).describe("Of answered booleans, choices and lists"),
+});
+export type ColumnSummary = z.infer<typeof columnSummarySchema>;
+
+export const exportOptionsSchema = z.object({
+  format: z.enum(["jsonl", "csv", "xlsx"]).default("jsonl"),
+  layout: z.enum(["rows", "grid"]).default("rows").describe("A row for each cell, or documents by questions"),
+  only: z.literal("failed").optional(),
+});
+export type ExportOptions = z.input<typeof exportOptionsSchema>;

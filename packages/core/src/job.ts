@@ -1,0 +1,94 @@
+import { z } from "zod";
+import { answerSchema, questionSchema } from "./answer.ts";
+import { batchResultSchema, spendingSchema } from "./batch.ts";
+import { failureSchema } from "./failure.ts";
+import { metadataSchema } from "./hit.ts";
+
+export const QUEUES = ["ocr", "structure", "index", "agent"] as const;
+export type QueueName = (typeof QUEUES)[number];
+
+export const jobStatusSchema = z.enum(["queued", "running", "paused", "completed", "failed", "cancelled"]);
+export type JobStatus = z.infer<typeof jobStatusSchema>;
+
+export const hasEnded = (status: JobStatus): boolean =>
+  status === "completed" || status === "failed" || status === "cancelled";
+
+/** Ended or paused: nothing more happens until someone acts. */
+export const isAtRest = (status: JobStatus): boolean => status !== "queued" && status !== "running";
+
+export const ingestRowSchema = z.object({
+  name: z.string(),
+  doc_id: z.string().nullable(),
+  status: z
+    .enum(["added", "replaced", "updated", "unchanged", "skipped", "superseded", "failed"])
+    .describe("`updated`: only its metadata changed. `superseded`: deleted or replaced before it was ready"),
+  pages: z.int().nullable(),
+  notes: z.array(z.string()).describe("Why it was skipped, or what could not be read in it"),
+  error: failureSchema.nullable(),
+});
+export type IngestRow = z.infer<typeof ingestRowSchema>;
+
+export const ingestResultSchema = z.object({
+  documents: z.array(ingestRowSchema),
+  truncated: z.boolean().describe("There are more rows than fit here; `/results` has all"),
+});
+
+export const progressSchema = z.object({
+  total: z.int().describe("Files, or cells"),
+  done: z.int().describe("Those that have ended, failed ones included"),
+  failed: z.int(),
+  reused: z.int().describe("Cells answered by an earlier batch, at no cost"),
+  spent: spendingSchema.optional(),
+});
+export type Progress = z.infer<typeof progressSchema>;
+
+const jobOf = <Kind extends string, Result extends z.ZodType>(kind: Kind, result: Result) =>
+  z.object({
+    id: z.string(),
+    kind: z.literal(kind),
+    corpus: z.string(),
+    label: z.string(),
+    status: jobStatusSchema,
+    progress: progressSchema,
+    waiting: z.string().nullable().describe("What the job waits for, if anything holds it up"),
+    result: result.nullable(),
+    error: failureSchema.nullable(),
+    correlation_id: z.string().describe("Stands in every log line about this job"),
+    created_at: z.string(),
+    ended_at: z.string().nullable(),
+  });
+
+export const jobSchema = z.discriminatedUnion("kind", [
+  jobOf("ingest", ingestResultSchema),
+  jobOf("question", answerSchema),
+  jobOf("batch", batchResultSchema),
+]);
+export type Job = z.infer<typeof jobSchema>;
+export type JobOf<Kind extends Job["kind"]> = Extract<Job, { kind: Kind }>;
+
+export const jobEventSchema = z.object({
+  id: z.string().nullable().describe("Give the last one seen to resume; null on the closing event"),
+  event: z.enum(["progress", "waiting", "stage", "document", "step", "cell", "end"]),
+  data: z.record(z.string(), z.unknown()),
+});
+export type JobEvent = z.infer<typeof jobEventSchema>;
+
+const webhookField = {
+  webhook_url: z
+    .url({ protocol: /^https?$/ })
+    .optional()
+    .describe("Told when the job ends"),
+};
+
+export const questionRequestSchema = questionSchema.extend({
+  follows: z.string().optional().describe("The id of an earlier question job that this one follows on from"),
+  ...webhookField,
+});
+export type QuestionRequest = z.input<typeof questionRequestSchema>;
+
+export const ingestOptionsSchema = z.strictObject({
+  metadata: metadataSchema.optional().describe("For every file; a manifest's values win"),
+  password: z.string().optional().describe("Of encrypted PDFs"),
+  ...webhookField,
+});
+export type IngestOptions = z.infer<typeof ingestOptionsSchema>;

@@ -1,0 +1,71 @@
+import type { KeyInfo, KeyRequest, NewKey } from "./api-key.ts";
+import type { BatchRequest, Caps, ColumnSummary, ExportOptions } from "./batch.ts";
+import type { DocumentInfo } from "./document-info.ts";
+import type { Failure } from "./failure.ts";
+import type { Metadata } from "./hit.ts";
+import type { IngestOptions, Job, JobEvent, JobOf, JobStatus, QuestionRequest } from "./job.ts";
+
+/** A file to ingest, or word of one that could not be or was not taken. */
+export type IngestSource =
+  | { name: string; metadata?: Metadata; open(): AsyncIterable<Uint8Array> }
+  | { name: string; error: Failure }
+  | { name: string; skipped: string };
+
+export interface SubmitOptions {
+  /** A repeated submission with the same key gives the first one's job. */
+  idempotencyKey?: string;
+}
+
+export interface PageRequest {
+  cursor?: string;
+  limit?: number;
+}
+
+export interface ToolReply {
+  /** Exactly what the model is shown. */
+  text: string;
+  data: object;
+  /** PNG, in base64. */
+  images: string[];
+}
+
+/** All that can be done with deepread. The pipeline does it on the stores, and the client over HTTP. */
+export interface Operations {
+  ingest(
+    corpus: string,
+    sources: AsyncIterable<IngestSource> | Iterable<IngestSource>,
+    options?: IngestOptions & SubmitOptions,
+  ): Promise<JobOf<"ingest">>;
+  ingestS3(corpus: string, url: string, options?: IngestOptions & SubmitOptions): Promise<JobOf<"ingest">>;
+  ask(corpus: string, request: QuestionRequest, options?: SubmitOptions): Promise<JobOf<"question">>;
+  batch(corpus: string, request: BatchRequest, options?: SubmitOptions): Promise<JobOf<"batch">>;
+
+  /** With `waitSeconds`, answers as soon as the job has ended or paused. */
+  job(id: string, options?: { waitSeconds?: number; signal?: AbortSignal }): Promise<Job>;
+  /** Newest first, without their results. */
+  jobs(
+    query?: PageRequest & { corpus?: string; status?: JobStatus },
+  ): Promise<{ jobs: Job[]; next_cursor: string | null }>;
+  /** Ends with an `end` event that holds the job, once it has ended or paused. */
+  events(id: string, options?: { after?: string; signal?: AbortSignal }): AsyncIterable<JobEvent>;
+  /** The rows that have ended so far, as the bytes of a file. */
+  exportResults(id: string, options?: ExportOptions): Promise<AsyncIterable<Uint8Array>>;
+  summary(id: string): Promise<{ columns: ColumnSummary[] }>;
+  cancel(id: string): Promise<Job>;
+  pause(id: string): Promise<Job>;
+  resume(id: string, caps?: Caps): Promise<Job>;
+  retry(id: string): Promise<Job>;
+
+  documents(
+    corpus: string,
+    query?: PageRequest & { where?: Metadata },
+  ): Promise<{ documents: DocumentInfo[]; next_cursor: string | null }>;
+  document(corpus: string, reference: string): Promise<DocumentInfo>;
+  deleteDocument(corpus: string, reference: string): Promise<DocumentInfo>;
+  /** Runs one of the model's tools. */
+  tool(corpus: string, name: string, args: object): Promise<ToolReply>;
+
+  createKey(request: KeyRequest): Promise<NewKey>;
+  keys(): Promise<{ keys: KeyInfo[] }>;
+  revokeKey(id: string): Promise<KeyInfo>;
+}

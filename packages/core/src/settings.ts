@@ -1,0 +1,125 @@
+import { z } from "zod";
+import { ocrSettingsSchema } from "./ocr-settings.ts";
+import { readerSettingsSchema } from "./reader-settings.ts";
+import { searchSettingsSchema } from "./search-settings.ts";
+
+const whole = (least: number): z.ZodCoercedNumber => z.coerce.number().int().min(least);
+const amount = (): z.ZodCoercedNumber => z.coerce.number().min(0);
+const port = (): z.ZodCoercedNumber => whole(0).max(65_535);
+const url = (protocol: RegExp, example: string): z.ZodURL =>
+  z.url({ protocol, error: `must be a URL such as ${example}` });
+
+const storeSettingsSchema = z.object({
+  DEEPREAD_HOME: z.string().optional().describe("Folder of embedded data; the user's data folder without it"),
+  REDIS_URL: url(/^rediss?$/, "redis://127.0.0.1:6379")
+    .optional()
+    .describe("BullMQ's Redis; stages run in this process without it"),
+  REDIS_CA_FILE: z.string().optional().describe("Certificate of the authority behind a `rediss://` server"),
+  ELASTICSEARCH_URL: url(/^https?$/, "http://127.0.0.1:9200")
+    .optional()
+    .describe("Index and catalogue, with user and password if it needs them; SQLite without it"),
+  ELASTICSEARCH_API_KEY: z.string().optional().describe("An encoded API key, in place of user and password"),
+  ELASTICSEARCH_CA_FILE: z.string().optional().describe("Certificate of the authority behind an `https://` cluster"),
+  BLOB_URL: url(/^s3$/, "s3://bucket/prefix")
+    .optional()
+    .describe("Where files and trees are kept, as `s3://bucket/prefix`; under `DEEPREAD_HOME` without it"),
+  AWS_ENDPOINT_URL: url(/^https?$/, "http://127.0.0.1:8333")
+    .optional()
+    .describe("An S3-compatible server; AWS without it"),
+  AWS_REGION: z.string().default("us-east-1").describe("The bucket's region"),
+  AWS_ACCESS_KEY_ID: z.string().optional().describe("S3 credentials; the AWS SDK's usual sources without them"),
+  AWS_SECRET_ACCESS_KEY: z.string().optional().describe("Goes with `AWS_ACCESS_KEY_ID`"),
+  AWS_SESSION_TOKEN: z.string().optional().describe("Goes with temporary credentials"),
+  DEEPREAD_PREFIX: z
+    .string()
+    .regex(/^[a-z0-9][a-z0-9_-]{0,63}$/, "must be lower-case letters, digits, - and _")
+    .default("deepread")
+    .describe("Begins every Redis key and Elasticsearch index, so that deployments can share servers"),
+});
+
+const serverSettingsSchema = z.object({
+  DEEPREAD_URL: url(/^https?$/, "http://127.0.0.1:3000")
+    .optional()
+    .describe("The server that the CLI talks to; it works on the stores without it"),
+  DEEPREAD_API_KEY: z
+    .string()
+    .regex(/^[!-~]+$/, "must be printable ASCII without spaces")
+    .optional()
+    .describe("The client's key and, for `serve`, the administrator's; `serve` listens on loopback only without it"),
+  DEEPREAD_HOST: z.string().optional().describe("Where `serve` listens; all interfaces with a key, loopback without"),
+  DEEPREAD_PORT: port().default(3000).describe("The port of `serve`"),
+  DEEPREAD_PROBE_PORT: port().optional().describe("A port on which a worker answers `/healthz` and `/readyz`"),
+  DEEPREAD_MAX_BACKLOG: whole(1).default(10_000).describe("Unfinished jobs beyond which a submission gets 429"),
+  DEEPREAD_S3_SOURCES: z
+    .string()
+    .optional()
+    .describe("The `s3://bucket/prefix` places, joined by commas, from which API callers may ingest"),
+  DEEPREAD_WEBHOOK_HOSTS: z
+    .string()
+    .optional()
+    .describe("The `host` or `host:port` names, joined by commas, that webhooks may go to"),
+  DEEPREAD_WEBHOOK_SECRET: z
+    .string()
+    .regex(/^whsec_[A-Za-z0-9+/]{16,}={0,2}$/, "must be whsec_ and a base64 key, as from `openssl rand -base64 32`")
+    .optional()
+    .describe("Signs webhooks: `whsec_` and a base64 key"),
+  LOG_LEVEL: z
+    .enum(["trace", "debug", "info", "warn", "error", "fatal", "silent"])
+    .optional()
+    .describe("`info` for `serve` and `worker`, `error` for other commands, without it"),
+});
+
+const workSettingsSchema = z.object({
+  DEEPREAD_OCR_CONCURRENCY: whole(1)
+    .optional()
+    .describe("Batches of pages that one process reads at once; one a core without it"),
+  DEEPREAD_STRUCTURE_CONCURRENCY: whole(1)
+    .optional()
+    .describe("Documents that one process parses at once; one a core without it"),
+  DEEPREAD_INDEX_CONCURRENCY: whole(1).default(2).describe("Documents that one process indexes at once"),
+  DEEPREAD_AGENT_CONCURRENCY: whole(1).default(16).describe("Questions that one process has in flight"),
+  DEEPREAD_PARSE_SECONDS: amount()
+    .positive()
+    .max(86_400)
+    .optional()
+    .describe("Time for parsing one document, in place of the stated limit"),
+  DEEPREAD_PARSE_MEGABYTES: whole(128)
+    .optional()
+    .describe("Memory for parsing one document, in place of the stated limit"),
+  DEEPREAD_MAX_ATTEMPTS: whole(1).default(10).describe("Tries at a step whose server is down or failing"),
+  DEEPREAD_RETRY_SECONDS: amount().default(1).describe("The first pause between tries; it doubles, up to a minute"),
+  DEEPREAD_DRAIN_SECONDS: amount().max(86_400).default(25).describe("How long running steps may go on after SIGTERM"),
+  DEEPREAD_RETENTION_DAYS: amount().default(30).describe("How long finished jobs and their answers are kept"),
+  DEEPREAD_REQUESTS_PER_MINUTE: amount()
+    .positive()
+    .optional()
+    .describe("Chat requests that all workers together may make"),
+  DEEPREAD_TOKENS_PER_MINUTE: amount().positive().optional().describe("Chat tokens that all workers together may use"),
+  DEEPREAD_PRICE_INPUT: amount().optional().describe("Price of a million input tokens, for batches that name none"),
+  DEEPREAD_PRICE_CACHED_INPUT: amount()
+    .optional()
+    .describe("Price of a million cached input tokens; the input price without it"),
+  DEEPREAD_PRICE_OUTPUT: amount().optional().describe("Price of a million output tokens"),
+});
+
+/** Keys are the environment variables. */
+export const SETTING_GROUPS = {
+  Stores: storeSettingsSchema,
+  "Server and client": serverSettingsSchema,
+  Work: workSettingsSchema,
+  Reader: readerSettingsSchema,
+  Search: searchSettingsSchema,
+  OCR: ocrSettingsSchema,
+};
+
+export const settingsSchema = z.object({
+  ...storeSettingsSchema.shape,
+  ...serverSettingsSchema.shape,
+  ...workSettingsSchema.shape,
+  ...readerSettingsSchema.shape,
+  ...searchSettingsSchema.shape,
+  ...ocrSettingsSchema.shape,
+});
+export type Settings = z.infer<typeof settingsSchema> & { DEEPREAD_HOME: string };
+
+export const commaList = (setting: string | undefined): string[] => setting?.split(/[\s,]+/).filter(Boolean) ?? [];

@@ -1,0 +1,42 @@
+import type { OcrSettings, ParsedDocument, PositionedExtraction, PositionedPage } from "@deepread/core";
+
+export interface SourceFile {
+  bytes: Uint8Array;
+  name: string;
+  password?: string;
+}
+
+/** A finished document, or an extraction some of whose pages are still to be read by OCR. */
+export type Parsed = { document: ParsedDocument } | { extraction: PositionedExtraction };
+
+export const pagesNeedingOcr = ({ pages }: PositionedExtraction): number[] =>
+  pages.filter((page) => page.needs_ocr).map((page) => page.number);
+
+/** All that touches a user's bytes. It runs in a child process, and loads its libraries only there. */
+export const CHILD_OPERATIONS = {
+  async parse({ bytes, ...options }: SourceFile): Promise<Parsed> {
+    const extraction = await (await import("@deepread/extract")).extract(bytes, options);
+    if (extraction.kind === "positioned" && pagesNeedingOcr(extraction).length) return { extraction };
+    return { document: (await import("@deepread/structure")).buildDocument(extraction) };
+  },
+
+  async extractShare(input: SourceFile & { share: { index: number; of: number } }): Promise<PositionedExtraction> {
+    return (await import("@deepread/extract/pdf/extract-pdf")).extractPdf(input.bytes, input);
+  },
+
+  async build(extraction: PositionedExtraction): Promise<ParsedDocument> {
+    return (await import("@deepread/structure")).buildDocument(extraction);
+  },
+
+  async ocr(input: Omit<SourceFile, "name"> & { pages: number[]; settings: OcrSettings }): Promise<PositionedPage[]> {
+    return (await import("@deepread/extract/ocr/read-pages")).readPages(input.bytes, input.pages, input);
+  },
+
+  async pageImage(input: Omit<SourceFile, "name"> & { page: number; dpi: number }): Promise<Uint8Array> {
+    return (await import("@deepread/extract/page-image")).renderPageImage(input.bytes, input.page, input);
+  },
+};
+
+export type OperationName = keyof typeof CHILD_OPERATIONS;
+export type InputOf<Name extends OperationName> = Parameters<(typeof CHILD_OPERATIONS)[Name]>[0];
+export type OutputOf<Name extends OperationName> = Awaited<ReturnType<(typeof CHILD_OPERATIONS)[Name]>>;

@@ -1,0 +1,97 @@
+import {
+  LIMITS,
+  ocrSettingsSchema,
+  type ParsedDocument,
+  type PositionedExtraction,
+  type PositionedPage,
+  type Settings,
+} from "@deepread/core";
+import { detectFormat } from "@deepread/extract/detect/detect-format";
+import { concurrencyOf } from "../load-settings.ts";
+import { type Parsed, pagesNeedingOcr, type SourceFile } from "./child-operations.ts";
+import { ProcessPool } from "./process-pool.ts";
+
+/** A smaller PDF is read before a second process has warmed up. */
+const MIN_BYTES_TO_SPREAD = 400_000;
+
+/** Every share opens the file anew; beyond this many, that outweighs the gain. */
+const MAX_SHARES = 8;
+
+/** Enough pages to pay for opening the file, and few enough for a short scan to spread over workers. */
+const OCR_BATCH_PAGES = 4;
+
+/** Small print is legible, and a page stays within what vision models take unscaled. */
+const PAGE_IMAGE_DPI = 130;
+
+export function ocrBatches(pages: number[], readers = 1): number[][] {
+  const size = Math.min(OCR_BATCH_PAGES, Math.ceil(pages.length / readers));
+  return Array.from({ length: Math.ceil(pages.length / size) }, (_, batch) =>
+    pages.slice(batch * size, (batch + 1) * size),
+  );
+}
+
+/** Reads files in child processes. Each kind of work has its own, so that a page image never waits behind a scan. */
+export class Parser {
+  readonly #settings: Settings;
+  readonly #structure: ProcessPool;
+  readonly #ocr: ProcessPool;
+  readonly #images: ProcessPool;
+
+  constructor(settings: Settings) {
+    const { DEEPREAD_PARSE_SECONDS: seconds = LIMITS.parseSeconds, DEEPREAD_PARSE_MEGABYTES: megabytes } = settings;
+    const limits = { seconds, memoryBytes: megabytes ? megabytes * 2 ** 20 : LIMITS.parseMemoryBytes };
+    // The engine's own time-out must come first, since it costs one page and not the batch.
+    const ocrSeconds = Math.max(seconds, (OCR_BATCH_PAGES + 1) * settings.OCR_TIMEOUT_SECONDS);
+    this.#settings = settings;
+    this.#structure = new ProcessPool({ ...limits, size: concurrencyOf(settings, "structure") });
+    this.#ocr = new ProcessPool({ ...limits, seconds: ocrSeconds, size: concurrencyOf(settings, "ocr") });
+    this.#images = new ProcessPool({ ...limits, size: 1 });
+  }
+
+  /** `among` is the number of files being read together. When they leave processes idle, a PDF's pages are shared out. */
+  async parse(file: SourceFile, among: number, signal?: AbortSignal): Promise<Parsed> {
+    const shares = Math.min(Math.floor(this.#structure.size / among), MAX_SHARES);
+    const spread =
+      shares > 1 && file.bytes.length >= MIN_BYTES_TO_SPREAD && detectFormat(file.bytes, file.name) === "pdf";
+    if (!spread) return this.#structure.run("parse", file, signal);
+    const parts = await Promise.all(
+      Array.from({ length: shares }, (_, index) =>
+        this.#structure.run("extractShare", { ...file, share: { index, of: shares } }, signal),
+      ),
+    );
+    const extraction = parts.reduce((whole, part) => ({
+      ...whole,
+      pages: whole.pages.concat(part.pages),
+      warnings: [...new Set([...whole.warnings, ...part.warnings])],
+    }));
+    return pagesNeedingOcr(extraction).length ? { extraction } : { document: await this.build(extraction, [], signal) };
+  }
+
+  ocr(file: Omit<SourceFile, "name">, pages: number[], signal?: AbortSignal): Promise<PositionedPage[]> {
+    return this.#ocr.run("ocr", { ...file, pages, settings: ocrSettingsSchema.parse(this.#settings) }, signal);
+  }
+
+  /** Builds the tree, with the pages that OCR has read in place of their originals. */
+  build(extraction: PositionedExtraction, read: PositionedPage[], signal?: AbortSignal): Promise<ParsedDocument> {
+    const byNumber = new Map(read.map((page) => [page.number, page]));
+    const pages = extraction.pages.map((page) => byNumber.get(page.number) ?? page);
+    return this.#structure.run("build", { ...extraction, pages }, signal);
+  }
+
+  /** All stages at once, for `parse`, which stores nothing. */
+  async parseWhole(file: SourceFile, among: number): Promise<ParsedDocument> {
+    const parsed = await this.parse(file, among);
+    if ("document" in parsed) return parsed.document;
+    const batches = ocrBatches(pagesNeedingOcr(parsed.extraction), this.#ocr.size);
+    const read = await Promise.all(batches.map((pages) => this.ocr(file, pages)));
+    return this.build(parsed.extraction, read.flat());
+  }
+
+  pageImage(file: Omit<SourceFile, "name">, page: number, signal?: AbortSignal): Promise<Uint8Array> {
+    return this.#images.run("pageImage", { ...file, page, dpi: PAGE_IMAGE_DPI }, signal);
+  }
+
+  close(): void {
+    for (const pool of [this.#structure, this.#ocr, this.#images]) pool.close();
+  }
+}

@@ -1,0 +1,15 @@
+import type { ErrorCode } from "@deepread/core";
+import type { OperationName } from "./child-operations.ts";
+
+export interface ChildRequest {
+  operation: OperationName;
+  input: unknown;
+}
+
+export type ChildReply = { rss: number } & (
+  | { output: unknown }
+  | { error: { code: ErrorCode; message: string; retryAfterMs: number | undefined } }
+);
+
+/** The watchdog's last words, in the terms that V8 also uses. */
+export const OUT_OF_MEMORY = "out of memory";
