@@ -14,9 +14,10 @@ export const pagesNeedingOcr = ({ pages }: PositionedExtraction): number[] =>
 
 /** All that touches a user's bytes. It runs in a child process, and loads its libraries only there. */
 export const CHILD_OPERATIONS = {
-  async parse({ bytes, ...options }: SourceFile): Promise<Parsed> {
+  /** With `unbuilt`, positioned pages come back as they are even when none needs OCR. */
+  async parse({ bytes, unbuilt, ...options }: SourceFile & { unbuilt?: boolean }): Promise<Parsed> {
     const extraction = await (await import("@deepread/extract")).extract(bytes, options);
-    if (extraction.kind === "positioned" && pagesNeedingOcr(extraction).length) return { extraction };
+    if (extraction.kind === "positioned" && (unbuilt || pagesNeedingOcr(extraction).length)) return { extraction };
     return { document: (await import("@deepread/structure")).buildDocument(extraction) };
   },
 
@@ -34,6 +35,10 @@ export const CHILD_OPERATIONS = {
 
   async pageImage(input: Omit<SourceFile, "name"> & { page: number; dpi: number }): Promise<Uint8Array> {
     return (await import("@deepread/extract/page-image")).renderPageImage(input.bytes, input.page, input);
+  },
+
+  async debug(input: SourceFile & { extraction: PositionedExtraction }): Promise<{ page: number; png: Uint8Array }[]> {
+    return (await import("./debug-pictures.ts")).debugPictures(input, input.extraction);
   },
 };
 

@@ -24,10 +24,15 @@ const OCR_BATCH_PAGES = 4;
 const PAGE_IMAGE_DPI = 130;
 
 export function ocrBatches(pages: number[], readers = 1): number[][] {
-  const size = Math.min(OCR_BATCH_PAGES, Math.ceil(pages.length / readers));
+  const size = Math.max(1, Math.min(OCR_BATCH_PAGES, Math.ceil(pages.length / readers)));
   return Array.from({ length: Math.ceil(pages.length / size) }, (_, batch) =>
     pages.slice(batch * size, (batch + 1) * size),
   );
+}
+
+function withPages(extraction: PositionedExtraction, read: PositionedPage[]): PositionedExtraction {
+  const byNumber = new Map(read.map((page) => [page.number, page]));
+  return { ...extraction, pages: extraction.pages.map((page) => byNumber.get(page.number) ?? page) };
 }
 
 /** Reads files in child processes. Each kind of work has its own, so that a page image never waits behind a scan. */
@@ -73,18 +78,23 @@ export class Parser {
 
   /** Builds the tree, with the pages that OCR has read in place of their originals. */
   build(extraction: PositionedExtraction, read: PositionedPage[], signal?: AbortSignal): Promise<ParsedDocument> {
-    const byNumber = new Map(read.map((page) => [page.number, page]));
-    const pages = extraction.pages.map((page) => byNumber.get(page.number) ?? page);
-    return this.#structure.run("build", { ...extraction, pages }, signal);
+    return this.#structure.run("build", withPages(extraction, read), signal);
   }
 
-  /** All stages at once, for `parse`, which stores nothing. */
-  async parseWhole(file: SourceFile, among: number): Promise<ParsedDocument> {
-    const parsed = await this.parse(file, among);
+  /** All stages at once, for `parse`, which stores nothing. `draw` is given each page's debugging picture. */
+  async parseWhole(
+    file: SourceFile,
+    among: number,
+    draw?: (page: number, png: Uint8Array) => Promise<void>,
+  ): Promise<ParsedDocument> {
+    const parsed = await (draw ? this.#structure.run("parse", { ...file, unbuilt: true }) : this.parse(file, among));
     if ("document" in parsed) return parsed.document;
     const batches = ocrBatches(pagesNeedingOcr(parsed.extraction), this.#ocr.size);
     const read = await Promise.all(batches.map((pages) => this.ocr(file, pages)));
-    return this.build(parsed.extraction, read.flat());
+    const extraction = withPages(parsed.extraction, read.flat());
+    if (draw)
+      for (const { page, png } of await this.#structure.run("debug", { ...file, extraction })) await draw(page, png);
+    return this.build(extraction, []);
   }
 
   pageImage(file: Omit<SourceFile, "name">, page: number, signal?: AbortSignal): Promise<Uint8Array> {

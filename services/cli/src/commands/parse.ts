@@ -1,0 +1,125 @@
+import { mkdir, stat, writeFile } from "node:fs/promises";
+import { dirname, join, resolve } from "node:path";
+import {
+  DeepreadError,
+  damageNotes,
+  describeError,
+  type Failure,
+  type IngestSource,
+  isErrorCode,
+  messageOf,
+  type ParsedDocument,
+} from "@deepread/core";
+import { collectSources } from "@deepread/extract/sources/collect";
+import { concurrencyOf, loadSettings } from "@deepread/pipeline/load-settings";
+import { Parser } from "@deepread/pipeline/parser/parser";
+import { readWhole } from "@deepread/pipeline/read-whole";
+import { renderMarkdown } from "@deepread/structure/render/markdown";
+import { type OutputOptions, print, tell } from "../output.ts";
+
+interface ParseOptions extends OutputOptions {
+  format?: "markdown" | "json";
+  out?: string;
+  keepFurniture?: boolean;
+  password?: string;
+  debug?: string;
+}
+
+type Outcome = { name: string } & ({ document: ParsedDocument } | { error: Failure } | { skipped: string });
+
+/** Files read ahead of the one being printed, for each process: a long file must not leave the others idle. */
+const READ_AHEAD = 4;
+
+export async function parse(paths: string[], options: ParseOptions): Promise<void> {
+  const settings = loadSettings();
+  const parser = new Parser(settings);
+  const format = options.format ?? (options.json && !options.out ? "json" : "markdown");
+  const render = (document: ParsedDocument): string =>
+    format === "json" ? JSON.stringify(document) : renderMarkdown(document, options);
+  const kinds = await Promise.all(paths.map((path) => stat(path).catch(() => undefined)));
+  const among = kinds.some((kind, at) => kind?.isDirectory() || /\.zip$/i.test(paths[at] ?? ""))
+    ? Infinity
+    : paths.length;
+  const outputPath = outputPaths(paths, format === "json" ? "json" : "md");
+  const listed: object[] = [];
+
+  async function parseOne(name: string, reading: Promise<Uint8Array>): Promise<Outcome> {
+    try {
+      const file = { name, bytes: await reading, password: options.password };
+      const { debug } = options;
+      const draw =
+        debug === undefined
+          ? undefined
+          : (page: number, png: Uint8Array) => save(join(debug, name, `${page}.png`), png);
+      return { name, document: await parser.parseWhole(file, among, draw) };
+    } catch (error) {
+      return { name, error: describeError(error) };
+    }
+  }
+
+  async function emit(outcome: Outcome): Promise<void> {
+    const { name } = outcome;
+    if (!("document" in outcome)) {
+      if ("error" in outcome && among === 1) throw named(name, outcome.error);
+      tell("error" in outcome ? `error: ${name}: ${outcome.error.message}` : `${name}: skipped: ${outcome.skipped}`);
+      if ("error" in outcome) process.exitCode = 1;
+      listed.push(outcome);
+      return;
+    }
+    const { document } = outcome;
+    for (const note of damageNotes(document.damage)) tell(`${name}: ${note}`);
+    if (document.damage.unread_pages.length) process.exitCode = 1;
+    if (options.out !== undefined) {
+      const output = outputPath(options.out, name);
+      await save(output, render(document));
+      listed.push({ name, output });
+    } else if (options.json && (among > 1 || format === "markdown")) {
+      listed.push(format === "json" ? outcome : { name, markdown: render(document) });
+    } else await print(render(document));
+  }
+
+  try {
+    const underWay: Promise<Outcome>[] = [];
+    for await (const source of collectSources(paths.map((path) => ({ path })))) {
+      if (isFile(source)) {
+        const reading = readWhole(source.open());
+        underWay.push(parseOne(source.name, reading));
+        // An archive's entry can be read only until the next is asked for.
+        await reading.catch(() => undefined);
+      } else underWay.push(Promise.resolve(source));
+      const oldest = underWay.length > concurrencyOf(settings, "structure") * READ_AHEAD && underWay.shift();
+      if (oldest) await emit(await oldest);
+    }
+    for (const outcome of underWay) await emit(await outcome);
+    if (options.json && listed.length) await print(JSON.stringify({ documents: listed }));
+  } finally {
+    parser.close();
+  }
+}
+
+const isFile = (source: IngestSource): source is Extract<IngestSource, { open: unknown }> => "open" in source;
+
+const named = (name: string, { code, message }: Failure): DeepreadError =>
+  new DeepreadError(isErrorCode(code) ? code : "internal", `${name}: ${message}`);
+
+/** `a.pdf` gives `a.md`, or `a.pdf.md` where that would overwrite an input or an earlier output. */
+function outputPaths(inputs: string[], extension: string): (folder: string, name: string) => string {
+  const taken = new Set(inputs.map((path) => resolve(path)));
+  const folders = [...taken];
+  return (folder, name) => {
+    for (const input of folders) taken.add(resolve(input, name));
+    let path = join(folder, `${name.replace(/(?<=[^/])\.[^./]*$/, "")}.${extension}`);
+    for (let longer = name; taken.has(resolve(path)); path = join(folder, longer)) longer += `.${extension}`;
+    taken.add(resolve(path));
+    return path;
+  };
+}
+
+async function save(path: string, content: string | Uint8Array): Promise<void> {
+  try {
+    await mkdir(dirname(path), { recursive: true });
+    await writeFile(path, content);
+  } catch (cause) {
+    throw new DeepreadError("unavailable", `${path} cannot be written: ${messageOf(cause)}`, { cause });
+  }
+}

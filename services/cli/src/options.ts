@@ -1,0 +1,48 @@
+import { InvalidArgumentError, Option } from "commander";
+
+export function wholeNumber(text: string): number {
+  if (!/^\d{1,15}$/.test(text)) throw new InvalidArgumentError("It must be a whole number.");
+  return Number(text);
+}
+
+export function amount(text: string): number {
+  if (!/^(\d+\.?\d*|\.\d+)$/.test(text)) throw new InvalidArgumentError("It must be a number, such as 2.5.");
+  return Number(text);
+}
+
+export const repeated = (value: string, earlier: string[] = []): string[] => [...earlier, value];
+
+function keyValue(text: string, earlier: Record<string, string> = {}): Record<string, string> {
+  const at = text.indexOf("=");
+  if (at < 1) throw new InvalidArgumentError("It must be KEY=VALUE.");
+  return { ...earlier, [text.slice(0, at)]: text.slice(at + 1) };
+}
+
+export const corpusOption = (): Option => new Option("--corpus <name>", "the corpus").default("default");
+
+export const docOption = (): Option =>
+  new Option("--doc <doc>", "only this document, by id or name; may be repeated").argParser(repeated);
+
+export const whereOption = (): Option =>
+  new Option("--where <key=value>", "only documents with this metadata; may be repeated").argParser(keyValue);
+
+export const metaOption = (): Option =>
+  new Option("--meta <key=value>", "metadata for every file; may be repeated").argParser(keyValue);
+
+export const passwordOption = (): Option => new Option("--password <password>", "for encrypted PDFs");
+
+export const submitOptions = (): Option[] => [
+  new Option("--no-wait", "print the job and leave; needs REDIS_URL or DEEPREAD_URL"),
+  new Option("--idempotency-key <key>", "a repeated call with this key gives the first call's job"),
+  new Option("--webhook <url>", "told when the job ends"),
+];
+
+export const exportOptions = (): Option[] => [
+  new Option("--out <file>", "write the rows to a .csv, .xlsx or .jsonl file"),
+  new Option("--grid", "one row for each document and a column for each question"),
+];
+
+export const capOptions = (): Option[] => [
+  new Option("--max-tokens <n>", "pause before spending more tokens").argParser(wholeNumber),
+  new Option("--max-cost <amount>", "pause before spending more money; needs prices").argParser(amount),
+];
