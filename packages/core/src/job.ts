@@ -67,7 +67,10 @@ export type Job = z.infer<typeof jobSchema>;
 export type JobOf<Kind extends Job["kind"]> = Extract<Job, { kind: Kind }>;
 
 export const jobEventSchema = z.object({
-  id: z.string().nullable().describe("Give the last one seen to resume; null on the closing event"),
+  id: z
+    .string()
+    .nullable()
+    .describe("Give the last one seen to resume. `progress` and `waiting` tell the present state, and have none"),
   event: z.enum(["progress", "waiting", "stage", "document", "step", "cell", "end"]),
   data: z.record(z.string(), z.unknown()),
 });

@@ -14,6 +14,8 @@ export type IngestSource =
 export interface SubmitOptions {
   /** A repeated submission with the same key gives the first one's job. */
   idempotencyKey?: string;
+  /** Stands in every log line about the job; made up without it. */
+  correlationId?: string;
 }
 
 export interface PageRequest {

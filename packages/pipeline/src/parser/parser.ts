@@ -30,6 +30,12 @@ export function ocrBatches(pages: number[], readers = 1): number[][] {
   );
 }
 
+const joinShares = (first: PositionedExtraction, second: PositionedExtraction): PositionedExtraction => ({
+  ...first,
+  pages: [...first.pages, ...second.pages],
+  warnings: [...new Set([...first.warnings, ...second.warnings])],
+});
+
 function withPages(extraction: PositionedExtraction, read: PositionedPage[]): PositionedExtraction {
   const byNumber = new Map(read.map((page) => [page.number, page]));
   return { ...extraction, pages: extraction.pages.map((page) => byNumber.get(page.number) ?? page) };
@@ -64,11 +70,7 @@ export class Parser {
         this.#structure.run("extractShare", { ...file, share: { index, of: shares } }, signal),
       ),
     );
-    const extraction = parts.reduce((whole, part) => ({
-      ...whole,
-      pages: whole.pages.concat(part.pages),
-      warnings: [...new Set([...whole.warnings, ...part.warnings])],
-    }));
+    const extraction = parts.reduce(joinShares);
     return pagesNeedingOcr(extraction).length ? { extraction } : { document: await this.build(extraction, [], signal) };
   }
 

@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { damageSchema, type Metadata, metadataSchema } from "@deepread/core";
+import { damageSchema, failureSchema, ingestStageSchema, type Metadata, metadataSchema } from "@deepread/core";
 import { z } from "zod";
 import type { TableDefinition } from "../records/table.ts";
 
@@ -9,10 +9,20 @@ import type { TableDefinition } from "../records/table.ts";
  */
 const buildSchema = z.object({ build: z.string(), revision: z.string() });
 
-const uploadSchema = buildSchema.extend({ sha256: z.string(), bytes: z.int() });
+const uploadSchema = z.object({
+  build: z.string(),
+  sha256: z.string(),
+  bytes: z.int(),
+  parser_version: z.int(),
+  /** A digest of the OCR settings; null once the file is known not to need OCR. */
+  ocr_settings: z.string().nullable(),
+});
 export type Upload = z.infer<typeof uploadSchema>;
 
 export const liveBuildSchema = uploadSchema.extend({
+  revision: z.string(),
+  /** OCR failed on some pages, so the same file is worth reading again. */
+  partial: z.boolean(),
   title: z.string(),
   format: z.string(),
   pages: z.int(),
@@ -33,8 +43,10 @@ export const documentRecordSchema = z.object({
   /** On its way to being live; it stays after a failure, for a retry. */
   pending: uploadSchema
     .extend({
-      stage: z.enum(["queued", "parsing", "ocr", "indexing"]),
-      error: z.object({ code: z.string(), message: z.string() }).nullable(),
+      job_id: z.string(),
+      metadata: metadataSchema,
+      stage: ingestStageSchema,
+      error: failureSchema.nullable(),
     })
     .nullable(),
   /** Replaced builds whose trees stay, because answers may cite them. */
@@ -45,6 +57,7 @@ export const documentRecordSchema = z.object({
 });
 /** With neither a live nor a pending build it is a tombstone. */
 export type DocumentRecord = z.infer<typeof documentRecordSchema>;
+export type PendingBuild = NonNullable<DocumentRecord["pending"]>;
 export type ReadyDocument = DocumentRecord & { live: LiveBuild };
 
 export const isReady = (document: DocumentRecord | undefined): document is ReadyDocument => Boolean(document?.live);
@@ -64,6 +77,7 @@ function tagsOf(document: DocumentRecord): string[] {
   const { corpus, live, pending, retired, litter, metadata } = document;
   const upkeep = [
     ...[live, pending, ...retired].flatMap((held) => (held ? [`build=${held.build}`] : [])),
+    ...(pending && !pending.error ? ["under_way", `job=${pending.job_id}`] : []),
     ...(litter.length ? ["littered"] : []),
     ...(retired.length ? ["has_retired"] : []),
   ];

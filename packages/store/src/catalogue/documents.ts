@@ -22,12 +22,12 @@ const nameKey = (corpus: string, name: string): string => `${corpus}/${digestOf(
 export class Documents {
   readonly records: Table<DocumentRecord>;
   readonly corpora: Table<z.infer<typeof corpusSchema>>;
-  readonly #names: Table<z.infer<typeof nameSchema>>;
+  readonly names: Table<z.infer<typeof nameSchema>>;
 
   constructor(store: RecordStore) {
     this.records = new Table(store, DOCUMENTS);
     this.corpora = new Table(store, { name: "corpora", version: 1, schema: corpusSchema, id: ({ corpus }) => corpus });
-    this.#names = new Table(store, {
+    this.names = new Table(store, {
       name: "names",
       version: 1,
       schema: nameSchema,
@@ -42,7 +42,7 @@ export class Documents {
   }
 
   async byName(corpus: string, name: string): Promise<DocumentRecord | undefined> {
-    const named = await this.#names.get(nameKey(corpus, name));
+    const named = await this.names.get(nameKey(corpus, name));
     return named && (await this.byIds(corpus, [named.doc_id]))[0];
   }
 
@@ -61,7 +61,7 @@ export class Documents {
   /** The id of each name. A name keeps its id for good, through deletion too. */
   async assignIds(corpus: string, names: string[]): Promise<string[]> {
     const keys = names.map((name) => nameKey(corpus, name));
-    const known = await this.#names.getMany(keys);
+    const known = await this.names.getMany(keys);
     const fresh = names.filter((_, position) => !known[position]);
     if (fresh.length === 0) return known.flatMap((entry) => entry?.doc_id ?? []);
     const counter = await this.corpora.update(corpus, (current) => ({
@@ -69,7 +69,7 @@ export class Documents {
       ids_given: (current?.ids_given ?? 0) + fresh.length,
     }));
     const first = (counter?.ids_given ?? 0) - fresh.length + 1;
-    await this.#names.create(fresh.map((name, offset) => ({ corpus, name, doc_id: `d${first + offset}` })));
+    await this.names.create(fresh.map((name, offset) => ({ corpus, name, doc_id: `d${first + offset}` })));
     return this.assignIds(corpus, names);
   }
 

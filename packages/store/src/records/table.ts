@@ -106,6 +106,19 @@ export class Table<T> {
     return this.#store.count(this.#definition.name, tags);
   }
 
+  get name(): string {
+    return this.#definition.name;
+  }
+
+  /** Every record as it is stored, with its format version. */
+  async *dump(): AsyncGenerator<string> {
+    for await (const record of this.scan()) yield this.#encode(record).body;
+  }
+
+  load(dumped: string[]): Promise<void> {
+    return this.put(dumped.map((body) => this.#decode(body)));
+  }
+
   #encodeAll(records: T[]): Row[] {
     return records.map((record) => this.#encode(record));
   }

@@ -4,9 +4,9 @@ import {
   DeepreadError,
   damageNotes,
   describeError,
+  errorFrom,
   type Failure,
   type IngestSource,
-  isErrorCode,
   messageOf,
   type ParsedDocument,
 } from "@deepread/core";
@@ -60,7 +60,8 @@ export async function parse(paths: string[], options: ParseOptions): Promise<voi
   async function emit(outcome: Outcome): Promise<void> {
     const { name } = outcome;
     if (!("document" in outcome)) {
-      if ("error" in outcome && among === 1) throw named(name, outcome.error);
+      if ("error" in outcome && among === 1)
+        throw errorFrom({ ...outcome.error, message: `${name}: ${outcome.error.message}` });
       tell("error" in outcome ? `error: ${name}: ${outcome.error.message}` : `${name}: skipped: ${outcome.skipped}`);
       if ("error" in outcome) process.exitCode = 1;
       listed.push(outcome);
@@ -68,7 +69,7 @@ export async function parse(paths: string[], options: ParseOptions): Promise<voi
     }
     const { document } = outcome;
     for (const note of damageNotes(document.damage)) tell(`${name}: ${note}`);
-    if (document.damage.unread_pages.length) process.exitCode = 1;
+    if (document.damage.unread_pages.length && settings.OCR_ENGINE !== "off") process.exitCode = 1;
     if (options.out !== undefined) {
       const output = outputPath(options.out, name);
       await save(output, render(document));
@@ -98,9 +99,6 @@ export async function parse(paths: string[], options: ParseOptions): Promise<voi
 }
 
 const isFile = (source: IngestSource): source is Extract<IngestSource, { open: unknown }> => "open" in source;
-
-const named = (name: string, { code, message }: Failure): DeepreadError =>
-  new DeepreadError(isErrorCode(code) ? code : "internal", `${name}: ${message}`);
 
 /** `a.pdf` gives `a.md`, or `a.pdf.md` where that would overwrite an input or an earlier output. */
 function outputPaths(inputs: string[], extension: string): (folder: string, name: string) => string {

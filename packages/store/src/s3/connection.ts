@@ -1,0 +1,67 @@
+import { paginateListObjectsV2, S3Client, S3ServiceException } from "@aws-sdk/client-s3";
+import { DeepreadError, messageOf, type Settings } from "@deepread/core";
+
+export type S3Settings = Pick<
+  Settings,
+  "AWS_ENDPOINT_URL" | "AWS_REGION" | "AWS_ACCESS_KEY_ID" | "AWS_SECRET_ACCESS_KEY" | "AWS_SESSION_TOKEN"
+>;
+
+const CONNECT_TIMEOUT_MS = 5000;
+
+/** Of silence, not of a whole transfer, so that a large file may take long. */
+const SILENCE_TIMEOUT_MS = 30_000;
+
+export function connectS3(settings: S3Settings): S3Client {
+  const {
+    AWS_ENDPOINT_URL: endpoint,
+    AWS_ACCESS_KEY_ID: accessKeyId,
+    AWS_SECRET_ACCESS_KEY: secretAccessKey,
+  } = settings;
+  return new S3Client({
+    region: settings.AWS_REGION,
+    requestHandler: { connectionTimeout: CONNECT_TIMEOUT_MS, socketTimeout: SILENCE_TIMEOUT_MS },
+    // Many compatible servers know neither bucket subdomains nor the newer checksums.
+    ...(endpoint && {
+      endpoint,
+      forcePathStyle: true,
+      requestChecksumCalculation: "WHEN_REQUIRED",
+      responseChecksumValidation: "WHEN_REQUIRED",
+    }),
+    ...(accessKeyId &&
+      secretAccessKey && { credentials: { accessKeyId, secretAccessKey, sessionToken: settings.AWS_SESSION_TOKEN } }),
+  });
+}
+
+export async function* listObjects(
+  client: S3Client,
+  bucket: string,
+  prefix: string,
+): AsyncGenerator<{ key: string; modifiedAt: number }> {
+  try {
+    for await (const { Contents = [] } of paginateListObjectsV2({ client }, { Bucket: bucket, Prefix: prefix })) {
+      for (const { Key, LastModified } of Contents) {
+        if (Key && !Key.endsWith("/")) yield { key: Key, modifiedAt: LastModified?.getTime() ?? Date.now() };
+      }
+    }
+  } catch (error) {
+    throw s3Failure(bucket, error);
+  }
+}
+
+export const isMissingObject = (error: unknown): boolean =>
+  error instanceof S3ServiceException && (error.name === "NoSuchKey" || error.name === "NotFound");
+
+export function s3Failure(bucket: string, cause: unknown): DeepreadError {
+  if (cause instanceof DeepreadError) return cause;
+  const status = cause instanceof S3ServiceException ? (cause.$metadata.httpStatusCode ?? 500) : 500;
+  const lasting =
+    (status < 500 && status !== 429 && status !== 408) ||
+    (cause instanceof Error && cause.name === "CredentialsProviderError");
+  const reason =
+    cause instanceof S3ServiceException ? `${cause.name} (${status})` : messageOf(cause) || "no connection";
+  return new DeepreadError(
+    lasting ? "invalid_settings" : "unavailable",
+    `The S3 bucket ${bucket} cannot be used: ${reason}`,
+    { cause },
+  );
+}
