@@ -1,0 +1,53 @@
+import { DeepreadError, LIMITS } from "@deepread/core";
+import { type Canvas, createCanvas, type Image } from "@napi-rs/canvas";
+import type { PageSource } from "../page-source.ts";
+import { pageOf, picturesOf } from "./extract-image.ts";
+import type { ImageFormat } from "./picture.ts";
+
+type Transform = [number, number, number, number, number, number];
+
+/** By TIFF orientation: where the unit square of the stored picture goes on that of the page. */
+const UPRIGHT: Transform = [1, 0, 0, 1, 0, 0];
+const TRANSFORMS: Record<number, Transform> = {
+  2: [-1, 0, 0, 1, 1, 0],
+  3: [-1, 0, 0, -1, 1, 1],
+  4: [1, 0, 0, -1, 0, 1],
+  5: [0, 1, 1, 0, 0, 0],
+  6: [0, 1, -1, 0, 1, 0],
+  7: [0, -1, -1, 0, 1, 1],
+  8: [0, -1, 1, 0, 0, 1],
+};
+
+export function imageSource(bytes: Uint8Array, format: ImageFormat): PageSource {
+  const pictures = picturesOf(bytes, format);
+  // OCR may draw a page twice in a row, at two sizes.
+  let last: { number: number; decoded: Canvas | Image } | undefined;
+  return {
+    format: "image",
+    async render(number, dpi) {
+      const picture = pictures[number - 1];
+      if (!picture) {
+        throw new DeepreadError(
+          "not_found",
+          `There is no page ${number}: the image has pages 1 to ${pictures.length}.`,
+        );
+      }
+      if (last?.number !== number) last = { number, decoded: await picture.decode() };
+      const { width, height } = pageOf(picture, number);
+      const scale = Math.min(dpi / 72, Math.sqrt(LIMITS.imagePixels / (width * height)));
+      const canvas = createCanvas(Math.max(1, Math.round(width * scale)), Math.max(1, Math.round(height * scale)));
+      const context = canvas.getContext("2d");
+      context.fillStyle = "white";
+      context.fillRect(0, 0, canvas.width, canvas.height);
+      context.scale(canvas.width, canvas.height);
+      context.transform(...(TRANSFORMS[picture.orientation] ?? UPRIGHT));
+      // Cubic filtering enlarges best, but skips pixels when it shrinks; mipmaps do not.
+      context.imageSmoothingQuality = canvas.width * canvas.height > picture.width * picture.height ? "high" : "medium";
+      context.drawImage(last.decoded, 0, 0, 1, 1);
+      return canvas;
+    },
+    async [Symbol.asyncDispose]() {
+      last = undefined;
+    },
+  };
+}

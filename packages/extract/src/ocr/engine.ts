@@ -1,0 +1,20 @@
+import type { PositionedPage } from "@deepread/core";
+import type { Canvas } from "@napi-rs/canvas";
+
+export interface PageToRead {
+  /** The same for all pages of one file, so that an engine can start each from what it learned of the last. */
+  file: string;
+  number: number;
+  /** In points. */
+  width: number;
+  height: number;
+  /** As a viewer shows it, on white. */
+  render(dpi: number): Promise<Canvas>;
+}
+
+/** Throws `ocr_failed` for a fault of the page alone; any other DeepreadError stops the document. */
+export interface OcrEngine {
+  /** Names the engine and what it can read. */
+  description: string;
+  read(page: PageToRead, signal: AbortSignal): Promise<PositionedPage>;
+}

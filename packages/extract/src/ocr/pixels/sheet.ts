@@ -1,0 +1,108 @@
+import { type Rect, unionOf } from "@deepread/core";
+import type { PageToRead } from "../engine.ts";
+import { areaOf, type Bitmap, bitmapOf, erase, grown, heightOf, rotated, widthOf } from "./bitmap.ts";
+import { type Blob, findBlobs, glyphSizeOf, isGlyph } from "./blobs.ts";
+import { findInkLines, type InkLine } from "./ink-lines.ts";
+import { findLeaders } from "./leaders.ts";
+import { clearPanels, type Panel } from "./panels.ts";
+import { whitenPaper } from "./paper.ts";
+import { liftRules } from "./rules.ts";
+import { runsDownwards, skewOf } from "./slant.ts";
+
+/** A page in pixels, at the size that the engine reads best, lying as a viewer shows it. */
+export interface Scan {
+  bitmap: Bitmap;
+  /** Pixels to a point. */
+  scale: number;
+  glyphSize: number;
+  isSideways: boolean;
+  /** Degrees, clockwise. */
+  skew: number;
+}
+
+/** Degrees, clockwise. */
+export type Turn = 0 | 90 | 180 | 270;
+
+/** A scan turned and straightened, with all that is not print taken off it. */
+export interface Sheet {
+  bitmap: Bitmap;
+  scale: number;
+  glyphSize: number;
+  turn: Turn;
+  lines: InkLine[];
+  blobs: Blob[];
+  rules: Rect[];
+  panels: Panel[];
+  leaders: Rect[];
+  pictures: Rect[];
+  drawings: Rect[];
+}
+
+/** Body text comes out at a good size; finer costs time and reads no better. */
+const FIRST_DPI = 200;
+const FIRST_MAX_PIXELS = 8e6;
+const MAX_PIXELS = 48e6;
+/** The engine keeps coordinates in 16 bits. */
+const MAX_SIDE = 30_000;
+/** Glyph sizes in pixels. Outside this range the page is drawn again, at the ideal. */
+const GOOD_GLYPH = { min: 13, ideal: 20, max: 48 };
+
+/** Undefined when the page holds no print. */
+export async function scanPage(page: PageToRead): Promise<Scan | undefined> {
+  const scaleWithin = (wanted: number, pixels: number): number =>
+    Math.min(wanted, Math.sqrt(pixels / (page.width * page.height)), MAX_SIDE / Math.max(page.width, page.height));
+  const first = await scanAt(page, scaleWithin(FIRST_DPI / 72, FIRST_MAX_PIXELS));
+  if (!first || (first.glyphSize >= GOOD_GLYPH.min && first.glyphSize <= GOOD_GLYPH.max)) return first;
+  return (await scanAt(page, scaleWithin((first.scale * GOOD_GLYPH.ideal) / first.glyphSize, MAX_PIXELS))) ?? first;
+}
+
+async function scanAt(page: PageToRead, scale: number): Promise<Scan | undefined> {
+  const bitmap = bitmapOf(await page.render(scale * 72));
+  whitenPaper(bitmap);
+  const blobs = findBlobs(bitmap);
+  const glyphSize = glyphSizeOf(blobs, bitmap);
+  if (!glyphSize) return undefined;
+  const glyphs = blobs.filter((blob) => isGlyph(blob, glyphSize));
+  const isSideways = runsDownwards(bitmap, glyphs, glyphSize);
+  return { bitmap, scale, glyphSize, isSideways, skew: skewOf(glyphs, glyphSize, isSideways) };
+}
+
+/** In glyph sizes: wider and higher than the letters of a title. */
+const MIN_FIGURE_SIDE = 7;
+/** The share of its bounds that a photograph darkens, and a chart's lines do not. */
+const MIN_PICTURE_INK = 0.3;
+/** Anything larger is the page's frame, or the scanner's lid around it. */
+const MAX_FIGURE_SHARE = 0.7;
+
+export function prepareSheet({ bitmap: source, scale, glyphSize, skew }: Scan, turn: Turn): Sheet {
+  const bitmap = turn === skew ? { ...source, pixels: source.pixels.slice() } : rotated(source, turn - skew);
+  const panels = clearPanels(bitmap, glyphSize);
+  const rules = liftRules(bitmap, glyphSize);
+  const all = findBlobs(bitmap);
+  const leaders = findLeaders(all, glyphSize);
+  const dots = new Set(leaders.flat());
+  for (const dot of dots) erase(bitmap, grown(dot, 1));
+  const blobs = all.filter((blob) => !dots.has(blob));
+  const figures = blobs.filter(
+    (blob) =>
+      Math.min(widthOf(blob), heightOf(blob)) >= MIN_FIGURE_SIDE * glyphSize &&
+      areaOf(blob) <= MAX_FIGURE_SHARE * bitmap.pixels.length,
+  );
+  const isPicture = (blob: Blob): boolean => blob.ink >= MIN_PICTURE_INK * areaOf(blob);
+  return {
+    bitmap,
+    scale,
+    glyphSize,
+    turn,
+    lines: findInkLines(
+      blobs.filter((blob) => isGlyph(blob, glyphSize)),
+      glyphSize,
+    ),
+    blobs,
+    rules,
+    panels,
+    leaders: leaders.map(unionOf),
+    pictures: figures.filter(isPicture),
+    drawings: figures.filter((blob) => !isPicture(blob)),
+  };
+}

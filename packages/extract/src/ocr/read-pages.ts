@@ -1,0 +1,72 @@
+import { createHash } from "node:crypto";
+import { DeepreadError, type ErrorCode, messageOf, type OcrSettings, type PositionedPage } from "@deepread/core";
+import { extract } from "../extract.ts";
+import { openPageSource, type PageSource } from "../page-source.ts";
+import { engineFor } from "./choose-engine.ts";
+import type { PageToRead } from "./engine.ts";
+import { hideRuns, mergeWithOwn, trustedRuns } from "./own-text.ts";
+
+export interface ReadOptions {
+  password?: string | undefined;
+  settings: OcrSettings;
+}
+
+/** What costs one page and no more. So does an error of a library, which has no code. */
+const PAGE_FAULTS: ErrorCode[] = ["ocr_failed", "damaged_file", "limit_exceeded"];
+/** The end of a file tells it from others well enough for a hint. */
+const FINGERPRINT_BYTES = 65_536;
+
+/** Reads pages of a PDF or an image by OCR. One that cannot be read comes back with `unread`. */
+export async function readPages(
+  bytes: Uint8Array,
+  numbers: number[],
+  { password, settings }: ReadOptions,
+): Promise<PositionedPage[]> {
+  await using source = await openPageSource(bytes, password);
+  const file = createHash("sha256").update(bytes.subarray(-FINGERPRINT_BYTES)).digest("hex");
+  const pages: PositionedPage[] = [];
+  for (const own of await ownPages(bytes, source, numbers, password)) {
+    const { number, width, height } = own;
+    const render: PageToRead["render"] = async (dpi) => hideRuns(await source.render(number, dpi), own);
+    pages.push(await readPage(own, { file, number, width, height, render }, settings));
+  }
+  return pages;
+}
+
+/** The pages as the file itself gives them. */
+async function ownPages(
+  bytes: Uint8Array,
+  { format }: PageSource,
+  numbers: number[],
+  password: string | undefined,
+): Promise<PositionedPage[]> {
+  const extraction =
+    format === "pdf"
+      ? await (await import("../pdf/extract-pdf.ts")).extractPdf(bytes, { password, pages: numbers })
+      : await extract(bytes, { name: "" });
+  return numbers.map((number) => {
+    const page = extraction.kind === "positioned" && extraction.pages.find((page) => page.number === number);
+    if (page && number >= 1 && number <= extraction.page_count) return page;
+    throw new DeepreadError(
+      "not_found",
+      `There is no page ${number}: the file has pages 1 to ${extraction.page_count}.`,
+    );
+  });
+}
+
+async function readPage(own: PositionedPage, page: PageToRead, settings: OcrSettings): Promise<PositionedPage> {
+  const unread = (reason: string): PositionedPage => {
+    const { needs_ocr: _, ...rest } = own;
+    return { ...rest, runs: trustedRuns(own), unread: reason };
+  };
+  if (settings.OCR_ENGINE === "off") return unread("it needs OCR, and OCR_ENGINE is off");
+  const engine = await engineFor(settings);
+  const signal = AbortSignal.timeout(Math.ceil(settings.OCR_TIMEOUT_SECONDS * 1000));
+  try {
+    return mergeWithOwn(await engine.read(page, signal), own);
+  } catch (error) {
+    if (error instanceof DeepreadError && !PAGE_FAULTS.includes(error.code)) throw error;
+    if (signal.aborted) return unread(`OCR took longer than OCR_TIMEOUT_SECONDS (${settings.OCR_TIMEOUT_SECONDS})`);
+    return unread(error instanceof DeepreadError ? error.message : `OCR failed: ${messageOf(error)}`);
+  }
+}

@@ -1,0 +1,25 @@
+export const sumOf = (values: number[]): number => values.reduce((sum, value) => sum + value, 0);
+
+/** The value below which the given share of the weight lies; undefined when there are no items. */
+export function weightedQuantile<Item>(
+  items: Item[],
+  share: number,
+  measure: (item: Item) => number,
+  weigh: (item: Item) => number,
+): number | undefined {
+  let left = share * sumOf(items.map(weigh));
+  for (const item of items.toSorted((a, b) => measure(a) - measure(b))) {
+    left -= weigh(item);
+    if (left <= 0) return measure(item);
+  }
+  return undefined;
+}
+
+export const medianOf = (values: number[]): number | undefined => values.toSorted((a, b) => a - b)[values.length >> 1];
+
+/** As deaf to outliers as the median, but finer than the whole pixels that it is given. */
+export function middleMeanOf(values: number[]): number | undefined {
+  const outer = Math.round(values.length / 4 - 0.25);
+  const middle = values.toSorted((a, b) => a - b).slice(outer, values.length - outer);
+  return middle.length > 0 ? sumOf(middle) / middle.length : undefined;
+}

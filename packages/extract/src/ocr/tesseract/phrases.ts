@@ -1,0 +1,105 @@
+import { overlapX, type Rect, unionOf } from "@deepread/core";
+import { type Bitmap, heightOf, widthOf } from "../pixels/bitmap.ts";
+import type { Blob } from "../pixels/blobs.ts";
+import type { Sheet } from "../pixels/sheet.ts";
+import { exactHeightOf } from "../pixels/type-metrics.ts";
+import { medianOf, middleMeanOf, weightedQuantile } from "../statistics.ts";
+import type { Word, WordLine } from "./recogniser.ts";
+import { SQUARE_SCRIPT } from "./spacing.ts";
+
+/** Words of one line with no wide gap and no rule between them, measured on the ink. In pixels. */
+export interface Phrase extends Rect {
+  words: Word[];
+  baseline: number;
+  size: number;
+  /** Set in Chinese, Japanese or Korean characters. */
+  isSquare: boolean;
+}
+
+/** In heights of the line's usual tall glyph: wider than the spaces of justified text, narrower than a gutter. */
+const WIDEST_SPACE = 1.35;
+
+/** The engine's boxes are often too wide or too high, so it is only asked which ink a word belongs to. */
+export function phrasesOf(line: WordLine, { bitmap, blobs, rules }: Sheet): Phrase[] {
+  const band = bandOf(line);
+  const ink = blobs.filter((blob) => holdsCentre(band, blob) && heightOf(blob) <= 2 * heightOf(band));
+  const dividers = rules.filter(
+    (rule) => heightOf(rule) > widthOf(rule) && rule.y0 < middleY(band) && rule.y1 > middleY(band),
+  );
+  const stretches = stretchesOf(ink, dividers);
+  if (stretches.length === 0) return [];
+  const wordsIn = Map.groupBy(line, (word) =>
+    stretches.reduce((best, stretch) => (overlapX(stretch, word) > overlapX(best, word) ? stretch : best)),
+  );
+  return Array.from(wordsIn, ([{ glyphs, ...bounds }, words]) => {
+    const text = words.map((word) => word.text).join("");
+    const isSquare = SQUARE_SCRIPT.test(text);
+    const type = isSquare ? measureSquare(glyphs) : measureAlphabetic(bitmap, glyphs, text);
+    return { ...bounds, ...type, words, isSquare };
+  });
+}
+
+const middleY = ({ y0, y1 }: Rect): number => (y0 + y1) / 2;
+
+export function holdsCentre(outer: Rect, { x0, y0, x1, y1 }: Rect): boolean {
+  const [x, y] = [(x0 + x1) / 2, (y0 + y1) / 2];
+  return y >= outer.y0 && y <= outer.y1 && x >= outer.x0 && x <= outer.x1;
+}
+
+/** The line's bounds, without the words whose boxes reach into the lines above and below. */
+export function bandOf(line: WordLine): Rect {
+  const usual = weightedQuantile(line, 0.5, heightOf, widthOf) ?? 0;
+  const { y0, y1 } = unionOf(line.filter((word) => heightOf(word) <= 1.5 * usual));
+  return { ...unionOf(line), y0, y1 };
+}
+
+function stretchesOf(ink: Blob[], dividers: Rect[]): (Rect & { glyphs: Blob[] })[] {
+  const widestSpace = WIDEST_SPACE * (weightedQuantile(ink, 0.85, heightOf, widthOf) ?? 0);
+  const stretches: (Rect & { glyphs: Blob[] })[] = [];
+  for (const blob of ink.toSorted((a, b) => a.x0 - b.x0)) {
+    const last = stretches.at(-1);
+    if (last && blob.x0 - last.x1 <= widestSpace && !dividers.some(({ x0 }) => x0 >= last.x1 && x0 <= blob.x0)) {
+      Object.assign(last, unionOf([last, blob])).glyphs.push(blob);
+    } else stretches.push({ ...unionOf([blob]), glyphs: [blob] });
+  }
+  return stretches;
+}
+
+/** In ems, over common typefaces. */
+const TALL_HEIGHT = 0.7;
+const X_HEIGHT = 0.48;
+const SQUARE_HEIGHT = 0.93;
+const SQUARE_DESCENT = 0.11;
+const TALL_LETTERS = /[\p{Lu}\dbdfhklß]/gu;
+
+function measureAlphabetic(bitmap: Bitmap, ink: Blob[], text: string): Pick<Phrase, "baseline" | "size"> {
+  const usual = weightedQuantile(ink, 0.5, heightOf, (blob) => blob.ink) ?? 0;
+  const letters = ink.filter((blob) => heightOf(blob) >= 0.6 * usual);
+  // Descenders are many in some words, and nothing but a superscript ends above the baseline.
+  const baseline =
+    weightedQuantile(
+      letters,
+      0.35,
+      (blob) => blob.y1,
+      () => 1,
+    ) ?? 0;
+  const standing = letters.filter((blob) => Math.abs(blob.y1 - baseline) <= Math.max(1, 0.12 * usual));
+  const tallCount = text.match(TALL_LETTERS)?.length ?? 0;
+  const share = tallCount / Math.max(1, text.match(/[\p{L}\d]/gu)?.length ?? 0);
+  const tallest = standing.toSorted((a, b) => heightOf(b) - heightOf(a));
+  const measured = tallCount > 0 ? tallest.slice(0, Math.max(1, Math.round(0.8 * share * standing.length))) : tallest;
+  const height = middleMeanOf(measured.map((glyph) => exactHeightOf(bitmap, glyph))) ?? usual;
+  return { baseline, size: height / (tallCount > 0 ? TALL_HEIGHT : X_HEIGHT) };
+}
+
+/** A character is several blobs, so the line is measured in windows about two characters wide. */
+function measureSquare(ink: Blob[]): Pick<Phrase, "baseline" | "size"> {
+  const whole = unionOf(ink);
+  const windows = Map.groupBy(ink, (blob) => Math.floor((blob.x0 - whole.x0) / (2 * heightOf(whole))));
+  const boxes = Array.from(windows.values(), unionOf);
+  const highest = weightedQuantile(boxes, 0.8, heightOf, widthOf) ?? 0;
+  // Latin letters and digits among the characters are lower.
+  const square = boxes.filter((box) => heightOf(box) >= 0.88 * highest);
+  const size = (middleMeanOf(square.map(heightOf)) ?? highest) / SQUARE_HEIGHT;
+  return { baseline: (medianOf(square.map((box) => box.y1)) ?? whole.y1) - SQUARE_DESCENT * size, size };
+}

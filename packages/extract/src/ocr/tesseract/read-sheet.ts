@@ -1,0 +1,96 @@
+import { overlapX, overlapY, type Rect } from "@deepread/core";
+import { boundsOf, grown, heightOf, intersectionOf, stacked, widthOf } from "../pixels/bitmap.ts";
+import type { InkLine } from "../pixels/ink-lines.ts";
+import type { Sheet } from "../pixels/sheet.ts";
+import { bandOf, holdsCentre } from "./phrases.ts";
+import { confidenceOf, parseWordTable, type Recogniser, type WordLine } from "./recogniser.ts";
+
+/** An engine, and the time that it has left for the page. */
+export interface Reader {
+  recogniser: Recogniser;
+  signal: AbortSignal;
+}
+
+export async function readWhole(
+  { recogniser, signal }: Reader,
+  { bitmap }: Sheet,
+  languages: string[],
+): Promise<WordLine[]> {
+  return parseWordTable(await recogniser.recognise(bitmap, { languages, segmentation: "page", signal }));
+}
+
+/** In glyph sizes: room for dots, accents and punctuation, which are no part of a line of ink. */
+const PADDING = { across: 0.7, down: 0.25 };
+
+/** Reads some lines by themselves, set one below another, and gives their words the places that they have on the sheet. */
+export async function readLines(
+  { recogniser, signal }: Reader,
+  { bitmap: source, glyphSize }: Sheet,
+  lines: Rect[],
+  languages: string[],
+): Promise<WordLine[]> {
+  if (lines.length === 0) return [];
+  const across = Math.round(PADDING.across * glyphSize);
+  const rects = lines.map((line) =>
+    intersectionOf(
+      { ...grown(line, Math.round(PADDING.down * glyphSize)), x0: line.x0 - across, x1: line.x1 + across },
+      boundsOf(source),
+    ),
+  );
+  const { bitmap, places } = stacked(source, rects, glyphSize);
+  const words = parseWordTable(await recogniser.recognise(bitmap, { languages, segmentation: "block", signal })).flat();
+  return places
+    .map((place, index) => {
+      const [dx, dy] = [(rects[index]?.x0 ?? 0) - place.x0, (rects[index]?.y0 ?? 0) - place.y0];
+      return words
+        .filter((word) => holdsCentre(place, word))
+        .map((word) => ({ ...word, x0: word.x0 + dx, y0: word.y0 + dy, x1: word.x1 + dx, y1: word.y1 + dy }));
+    })
+    .filter((line) => line.length > 0);
+}
+
+/** Below these, what the engine gives is its reading of a picture or of dirt. Lines that it first passed over must do better. */
+const MIN_CONFIDENCE = { line: 30, shortLine: 45, passedOver: 65 };
+const SHORT_LINE = 4;
+/** More are the grain of a picture, and their stack would grow too high for the engine. */
+const MAX_PASSED_OVER = 250;
+
+/** Drops what is not print, and adds what the engine's page analysis passed over: lone numbers, cells, labels. */
+export async function completed(
+  reader: Reader,
+  sheet: Sheet,
+  lines: WordLine[],
+  languages: string[],
+): Promise<WordLine[]> {
+  const kept = lines.filter(isPrint);
+  const read = kept.flatMap((line) => {
+    const { y0, y1 } = bandOf(line);
+    return line.map((word) => ({ ...word, y0, y1 }));
+  });
+  const missed = sheet.lines.filter((line) => mayBeText(line, sheet) && !read.some((word) => touches(word, line)));
+  const longest = missed.toSorted((a, b) => b.glyphs.length - a.glyphs.length).slice(0, MAX_PASSED_OVER);
+  const added = await readLines(
+    reader,
+    sheet,
+    missed.filter((line) => longest.includes(line)),
+    languages,
+  );
+  return [...kept, ...added.filter((line) => isPrint(line) && confidenceOf(line) >= MIN_CONFIDENCE.passedOver)];
+}
+
+function isPrint(line: WordLine): boolean {
+  const characters =
+    line
+      .map(({ text }) => text)
+      .join("")
+      .match(/[\p{L}\p{N}]/gu)?.length ?? 0;
+  return confidenceOf(line) >= (characters < SHORT_LINE ? MIN_CONFIDENCE.shortLine : MIN_CONFIDENCE.line);
+}
+
+const touches = (word: Rect, line: Rect): boolean =>
+  overlapX(word, line) > 0 && overlapY(word, line) > Math.min(heightOf(word), heightOf(line)) / 2;
+
+function mayBeText(line: InkLine, { glyphSize, pictures }: Sheet): boolean {
+  const isHighEnough = heightOf(line) >= 0.7 * glyphSize && widthOf(line) >= 0.2 * heightOf(line);
+  return isHighEnough && (line.glyphs.length >= SHORT_LINE || !pictures.some((picture) => holdsCentre(picture, line)));
+}
