@@ -1,0 +1,88 @@
+import type { ParsedDocument } from "@deepread/core";
+import { LRUCache } from "lru-cache";
+import type { Word } from "./words.ts";
+
+type Rules = [{ stemmer(word: string): string }, { stopwords: string[] }];
+
+/** Also the rules of languages that have none here: they leave other scripts alone, and harm Latin ones little. */
+export const DEFAULT_LANGUAGE = "eng";
+
+const loadEnglish = async (): Promise<Rules> => [
+  { stemmer: (await import("porter2")).stem },
+  await import("@orama/stopwords/english"),
+];
+
+/** By ISO 639-3 code. */
+const RULES: Record<string, () => Promise<Rules>> = {
+  arb: () => Promise.all([import("@orama/stemmers/arabic"), import("@orama/stopwords/arabic")]),
+  bul: () => Promise.all([import("@orama/stemmers/bulgarian"), import("@orama/stopwords/bulgarian")]),
+  deu: () => Promise.all([import("@orama/stemmers/german"), import("@orama/stopwords/german")]),
+  ell: () => Promise.all([import("@orama/stemmers/greek"), import("@orama/stopwords/greek")]),
+  fra: () => Promise.all([import("@orama/stemmers/french"), import("@orama/stopwords/french")]),
+  hun: () => Promise.all([import("@orama/stemmers/hungarian"), import("@orama/stopwords/hungarian")]),
+  ind: () => Promise.all([import("@orama/stemmers/indonesian"), import("@orama/stopwords/indonesian")]),
+  ita: () => Promise.all([import("@orama/stemmers/italian"), import("@orama/stopwords/italian")]),
+  nld: () => Promise.all([import("@orama/stemmers/dutch"), import("@orama/stopwords/dutch")]),
+  por: () => Promise.all([import("@orama/stemmers/portuguese"), import("@orama/stopwords/portuguese")]),
+  ron: () => Promise.all([import("@orama/stemmers/romanian"), import("@orama/stopwords/romanian")]),
+  rus: () => Promise.all([import("@orama/stemmers/russian"), import("@orama/stopwords/russian")]),
+  spa: () => Promise.all([import("@orama/stemmers/spanish"), import("@orama/stopwords/spanish")]),
+  swe: () => Promise.all([import("@orama/stemmers/swedish"), import("@orama/stopwords/swedish")]),
+  tur: () => Promise.all([import("@orama/stemmers/turkish"), import("@orama/stopwords/turkish")]),
+  ukr: () => Promise.all([import("@orama/stemmers/ukrainian"), import("@orama/stopwords/ukrainian")]),
+};
+
+/** Enough running text to tell languages apart; less than this is more often guessed wrong than right. */
+const SAMPLE_CHARACTERS = { least: 100, most: 2000 };
+const SAMPLE_PARAGRAPHS = 20;
+/** Another language must beat English by this much, since tables and names resemble anything. */
+const CLEAR_LEAD = 0.93;
+const STEMS_KEPT = 100_000;
+
+export interface Language {
+  /** The word as the index knows it. Stems of different languages never meet. */
+  term(word: Word): string;
+  isStopWord(word: Word): boolean;
+}
+
+const loaded = new Map<string, Promise<Language>>();
+
+export function loadLanguage(code: string): Promise<Language> {
+  const language = loaded.get(code) ?? (RULES[code] ?? loadEnglish)().then((rules) => toLanguage(code, rules));
+  loaded.set(code, language);
+  return language;
+}
+
+function toLanguage(code: string, [{ stemmer }, { stopwords }]: Rules): Language {
+  const prefix = code === DEFAULT_LANGUAGE ? "" : `${code}@`;
+  const stems = new LRUCache<string, string>({
+    max: STEMS_KEPT,
+    memoMethod: (word) => prefix + withoutAccents(stemmer(word) || word),
+  });
+  const stopWords = new Set([...stopwords, ...(prefix ? [] : ["a"])]);
+  return {
+    term: ({ text, kind }) => (kind === "letters" ? stems.memo(text) : text),
+    isStopWord: ({ text, capitals }) => !capitals && stopWords.has(text),
+  };
+}
+
+const withoutAccents = (word: string): string =>
+  word
+    .normalize("NFD")
+    .replace(/[\u0300-\u036f]/g, "")
+    .normalize("NFC") || word;
+
+/** The language whose rules stem a document, judged from running text all through it. */
+export async function languageOf({ sections }: ParsedDocument): Promise<string> {
+  const prose = sections.flatMap(({ paragraphs }) => paragraphs.filter(({ kind }) => kind === "text"));
+  const sample = prose
+    .toSorted((a, b) => b.text.length - a.text.length)
+    .slice(0, SAMPLE_PARAGRAPHS)
+    .map(({ text }) => text.slice(0, SAMPLE_CHARACTERS.most / Math.min(prose.length, SAMPLE_PARAGRAPHS)))
+    .join(" ");
+  if (sample.length < SAMPLE_CHARACTERS.least) return DEFAULT_LANGUAGE;
+  const { francAll } = await import("franc-min");
+  const likeness = new Map(francAll(sample));
+  const [best = DEFAULT_LANGUAGE] = likeness.keys();
+  return best in RULES && (likeness.get(DEFAULT_LANGUAGE) ?? 0) < CLEAR_LEAD ? best : DEFAULT_LANGUAGE;
+}

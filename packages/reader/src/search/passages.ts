@@ -1,0 +1,82 @@
+import {
+  estimateTokens,
+  headingPath,
+  type Paragraph,
+  type ParsedDocument,
+  type Table,
+  tableLines,
+} from "@deepread/core";
+import type { Passage } from "@deepread/store";
+
+/** A longer paragraph is found in parts, so that five hits stay short and a small embedding model reads each whole. */
+const TEXT_TOKENS = Number(process.env.TT ?? 200);
+/** Rows say little without their neighbours, and every part repeats the header. */
+const TABLE_TOKENS = Number(process.env.TB ?? 400);
+/** A header longer than this is cut short where it is repeated. */
+const HEADER_TOKENS = 200;
+
+/** Where text may be cut, from the best place to the worst. */
+const BREAKS = [/(?<=\n)/, /(?<=[.!?]["”')]? )(?=\P{Ll})|(?<=[。！？])/u, /(?<=[;,:] |[；，、])/, /(?<= )/, /(?<=.)/su];
+
+type Part = Pick<Passage, "text" | "pages">;
+
+/** What can be found in a document, in reading order. */
+export function passagesOf(tree: ParsedDocument): Passage[] {
+  return tree.sections.flatMap(({ sec_id, paragraphs }) => {
+    const path = headingPath(tree, sec_id);
+    return paragraphs.flatMap((paragraph, para_idx) =>
+      partsOf(paragraph).map((part) => ({ sec_id, para_idx, path, ...part })),
+    );
+  });
+}
+
+export function partsOf({ text, table, pages }: Paragraph): Part[] {
+  if (table && estimateTokens(text) > TABLE_TOKENS) return tableParts(table, pages);
+  return (table ? [text] : splitText(text, TEXT_TOKENS)).filter(Boolean).map((part) => ({ text: part, pages }));
+}
+
+function splitText(text: string, limit: number): string[] {
+  const groups = groupEvenly(piecesOf(text, limit, 0), estimateTokens, limit);
+  return groups.map((pieces) => pieces.join("").trim());
+}
+
+function piecesOf(text: string, limit: number, level: number): string[] {
+  const pattern = BREAKS[level];
+  if (!pattern || estimateTokens(text) <= limit) return [text];
+  return text.split(pattern).flatMap((piece) => piecesOf(piece, limit, level + 1));
+}
+
+function tableParts(table: Table, pages: number[]): Part[] {
+  const lines = tableLines(table);
+  const headerRows = table.header_rows < lines.length ? table.header_rows : 0;
+  const header = [table.caption ?? "", ...lines.slice(0, headerRows)].filter(Boolean).join("\n");
+  const [repeated = "", ...overflow] = splitText(header, HEADER_TOKENS);
+  const rows = [
+    ...overflow.map((text) => ({ text, page: pages[0] })),
+    ...lines.slice(headerRows).flatMap((line, index) => {
+      const { page } = table.rows[headerRows + index] ?? {};
+      return splitText(line, TABLE_TOKENS).map((text) => ({ text, page }));
+    }),
+  ];
+  return groupEvenly(rows, ({ text }) => estimateTokens(text), TABLE_TOKENS).map((group) => {
+    const own = [...new Set(group.flatMap(({ page }) => page ?? []))];
+    return {
+      text: [repeated, ...group.map(({ text }) => text)].filter(Boolean).join("\n"),
+      pages: own.length > 0 ? own : pages,
+    };
+  });
+}
+
+/** As few groups as the limit allows, of about one size, so that the last is no stub. */
+function groupEvenly<T>(items: T[], sizeOf: (item: T) => number, limit: number): T[][] {
+  const sizes = items.map(sizeOf);
+  const total = sizes.reduce((sum, size) => sum + size, 0);
+  const share = total / Math.ceil(total / limit) || 1;
+  let before = 0;
+  const groups = Map.groupBy(items, (_, index) => {
+    const size = sizes[index] ?? 0;
+    before += size;
+    return Math.floor(Math.min(before - size / 2, total - 0.5) / share);
+  });
+  return [...groups.values()];
+}

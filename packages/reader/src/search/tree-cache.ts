@@ -1,0 +1,28 @@
+import type { ParsedDocument } from "@deepread/core";
+import { type BlobStore, loadTree } from "@deepread/store";
+import { LRUCache } from "lru-cache";
+
+/** A character takes up to two bytes, and a table's stand twice; a paragraph, with its boxes, takes a few hundred more. */
+const BYTES_PER_CHARACTER = 4;
+const BYTES_PER_PARAGRAPH = 400;
+
+export type LoadTree = (build: string) => Promise<ParsedDocument>;
+
+/** A build's tree never changes, so the cache needs no word of changes. Callers at the same time share one load. */
+export function cachedTrees(blobs: BlobStore, megabytes: number): LoadTree {
+  const trees = new LRUCache<string, ParsedDocument>({
+    maxSize: megabytes * 2 ** 20,
+    sizeCalculation: bytesOf,
+    fetchMethod: (build) => loadTree(blobs, build),
+    ignoreFetchAbort: true,
+  });
+  return (build) => trees.forceFetch(build);
+}
+
+function bytesOf({ sections }: ParsedDocument): number {
+  let bytes = sections.length * BYTES_PER_PARAGRAPH;
+  for (const { paragraphs } of sections) {
+    for (const { text } of paragraphs) bytes += BYTES_PER_PARAGRAPH + text.length * BYTES_PER_CHARACTER;
+  }
+  return bytes;
+}

@@ -1,0 +1,78 @@
+/** Scripts without spaces between words, or with particles joined to them, are matched by characters and their pairs. */
+const CJK = String.raw`\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}\p{Script=Hangul}ー`;
+/** These have no spaces either, and letters too few for pairs to mean anything; ICU has dictionaries for them. */
+const SOUTHEAST_ASIAN = String.raw`\p{Script=Thai}\p{Script=Lao}\p{Script=Khmer}\p{Script=Myanmar}`;
+const LETTER = String.raw`[[\p{L}\p{M}\p{N}]--[${CJK}${SOUTHEAST_ASIAN}]]`;
+
+const RUN = new RegExp(
+  String.raw`([${CJK}]+)|([${SOUTHEAST_ASIAN}]+)|(\d+(?:[.,]\d+)+)|${LETTER}+(?:&${LETTER}{1,2}(?!${LETTER}))?`,
+  "gv",
+);
+const INVISIBLE = /[\u00ad\u200b-\u200d\u2060\ufeff]/g;
+const POSSESSIVE = /(?<=[\p{L}\p{N}])['’]s(?![\p{L}\p{N}])/giu;
+const PART_OF_CODE = /\d{2,}|\p{L}{2,}|(?<!\p{L})\p{L}\d(?!\d)/gu;
+
+/** Longer than any word: a hash, or data in base 64. Its beginning finds it well enough. */
+const LONGEST_WORD = 48;
+
+export interface Word {
+  /** In lower case. */
+  text: string;
+  /** `letters` has a stem. A `character` is a single one of Chinese, Japanese or Korean. */
+  kind: "letters" | "exact" | "character";
+  /** Written in capitals, as "IT" and "WHO" are. */
+  capitals?: boolean;
+}
+
+let segmenter: Intl.Segmenter | undefined;
+
+export function wordsOf(text: string): Word[] {
+  const words: Word[] = [];
+  const plain = text.normalize("NFKC").replace(INVISIBLE, "").replace(POSSESSIVE, "");
+  for (const [run, cjk, southeastAsian, number] of plain.matchAll(RUN)) {
+    if (cjk) addCharacters(words, cjk);
+    else if (southeastAsian) addSegments(words, southeastAsian);
+    else if (number) addNumber(words, number);
+    else addSpelled(words, run.slice(0, LONGEST_WORD).replace("&", ""));
+  }
+  return words;
+}
+
+function addCharacters(words: Word[], run: string): void {
+  let previous = "";
+  for (const character of run) {
+    if (previous) words.push({ text: previous + character, kind: "exact" });
+    words.push({ text: character, kind: "character" });
+    previous = character;
+  }
+}
+
+function addSegments(words: Word[], run: string): void {
+  segmenter ??= new Intl.Segmenter("th", { granularity: "word" });
+  for (const { segment, isWordLike } of segmenter.segment(run)) {
+    if (isWordLike) words.push({ text: segment.slice(0, LONGEST_WORD), kind: "exact" });
+  }
+}
+
+/** 1,234.5 and 1234.5 are one number; 31.12.2023 holds a year. */
+function addNumber(words: Word[], number: string): void {
+  const text = number.replace(/,(?=\d{3}(?!\d))/g, "").replace(/[.,]/g, "_");
+  words.push({ text: text.slice(0, LONGEST_WORD), kind: "exact" });
+  const year = /(?<=_\d+_)\d{4}$|^\d{4}(?=_\d+_)/.exec(text.slice(0, LONGEST_WORD));
+  if (year) words.push({ text: year[0], kind: "exact" });
+}
+
+/** A mix of letters and digits, such as FY2023 or 2023Q2, counts whole and by its parts. */
+function addSpelled(words: Word[], run: string): void {
+  const text = run.toLowerCase().toWellFormed();
+  if (!/\d/.test(text)) {
+    words.push({ text, kind: "letters", capitals: run.length > 1 && run !== text && run === run.toUpperCase() });
+    return;
+  }
+  words.push({ text, kind: "exact" });
+  for (const part of text.match(PART_OF_CODE) ?? []) {
+    if (part !== text) words.push({ text: part, kind: /\d/.test(part) ? "exact" : "letters" });
+  }
+  const shortYear = /^fy(\d\d)$/.exec(text);
+  if (shortYear) words.push({ text: `20${shortYear[1]}`, kind: "exact" });
+}

@@ -1,0 +1,6 @@
+import { openElasticsearchIndex } from "./elasticsearch-index.ts";
+import { searchIndexContract } from "./testing/contract.ts";
+
+searchIndexContract(() =>
+  openElasticsearchIndex({ url: process.env.ELASTICSEARCH_URL!, prefix: "test-index-contract" }),
+);

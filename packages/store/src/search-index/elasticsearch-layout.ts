@@ -1,0 +1,70 @@
+import { createHash } from "node:crypto";
+import type { estypes } from "@elastic/elasticsearch";
+import type { IndexFilter, VectorSpace } from "./search-index.ts";
+
+export const FORMAT_VERSION = 1;
+
+/** The most that a `dense_vector` takes. */
+export const MAX_DIMENSIONS = 4096;
+
+/** A byte for each dimension takes a quarter of the memory, and the errors cancel out when there are this many. */
+const QUANTISED_FROM = 384;
+
+const FILTERED_BY: Record<string, estypes.MappingProperty> = {
+  corpus: { type: "keyword", doc_values: false },
+  build: { type: "keyword" },
+  doc_id: { type: "keyword" },
+  tags: { type: "keyword", doc_values: false },
+  position: { type: "integer" },
+  sec_id: { type: "integer" },
+};
+
+export const PASSAGE_MAPPINGS: estypes.MappingTypeMapping = {
+  _source: { excludes: ["terms", "vocabulary"] },
+  properties: {
+    ...FILTERED_BY,
+    para_idx: { type: "integer" },
+    pages: { type: "integer" },
+    path: { type: "text", index: false },
+    text: { type: "text", index: false },
+    /** A term query on it scores the boost times the stored weight, with no statistics of the index. */
+    terms: { type: "sparse_vector" },
+    /** All terms of the build, on its first passage alone. */
+    vocabulary: { type: "keyword", doc_values: false },
+  },
+};
+
+export const vectorMappings = ({ model, dimensions }: VectorSpace): estypes.MappingTypeMapping => ({
+  _meta: { embedding_model: model },
+  _source: { excludes: ["vector"] },
+  properties: {
+    ...FILTERED_BY,
+    vector: {
+      type: "dense_vector",
+      dims: dimensions,
+      index: true,
+      similarity: "cosine",
+      index_options: { type: dimensions < QUANTISED_FROM ? "hnsw" : "int8_hnsw" },
+    },
+  },
+});
+
+export const passageIndexName = (prefix: string): string => `${prefix}-passages`;
+export const allVectorIndices = (prefix: string): string => `${prefix}-vectors.*`;
+
+export const vectorIndexName = (prefix: string, { model, dimensions }: VectorSpace): string =>
+  `${prefix}-vectors.${dimensions}.${createHash("sha256").update(model).digest("hex").slice(0, 16)}`;
+
+/** The same in the index of passages and in those of vectors. */
+export const passageId = (corpus: string, build: string, position: number): string => `${corpus}/${build}/${position}`;
+
+export function filterClauses(filter: IndexFilter): estypes.QueryDslQueryContainer[] {
+  const { corpus, builds, exceptBuilds = [], tags = [], sections } = filter;
+  return [
+    { term: { corpus } },
+    ...tags.map((tag) => ({ term: { tags: tag } })),
+    ...(builds ? [{ terms: { build: builds } }] : []),
+    ...(exceptBuilds.length ? [{ bool: { must_not: { terms: { build: exceptBuilds } } } }] : []),
+    ...(sections ? [{ range: { sec_id: { gte: sections[0], lte: sections[1] } } }] : []),
+  ];
+}
