@@ -16,8 +16,10 @@ export const tableRowSchema = z.object({
 export type TableRow = z.infer<typeof tableRowSchema>;
 
 export const tableSchema = z.object({
-  /** The title and the units printed above the table. */
+  /** The title, period and units printed with the table, or the sentence that leads to it; one to a line. */
   caption: z.string().optional(),
+  /** The caption is printed below the table. */
+  caption_below: z.literal(true).optional(),
   /** How many of the first rows label the columns. */
   header_rows: z.int().min(0),
   rows: z.array(tableRowSchema),

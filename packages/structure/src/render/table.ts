@@ -5,7 +5,9 @@ import { escapeHtml, escapeInline, escapeLines, onOneLine } from "./escape.ts";
 export function renderTable(table: Table): string {
   const spans = table.rows.some(({ cells }) => cells.some((cell) => cell.col_span || cell.row_span));
   const grid = spans ? htmlTable(table) : pipeTable(table);
-  return table.caption ? `${escapeLines(table.caption)}\n\n${grid}` : grid;
+  if (!table.caption) return grid;
+  const caption = escapeLines(table.caption);
+  return table.caption_below ? `${grid}\n\n${caption}` : `${caption}\n\n${grid}`;
 }
 
 function pipeTable({ rows }: Table): string {

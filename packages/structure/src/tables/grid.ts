@@ -8,6 +8,8 @@ export interface PlacedCell {
   left: number;
   right: number;
   text: string;
+  /** Its last line reaches the rule on its right, so its text may go on. */
+  isFull?: boolean;
 }
 
 /** Numbers the rows or columns in which a cell begins; the others only lengthen spans. */
@@ -17,7 +19,8 @@ function renumber(starts: number[]): (index: number) => number {
 }
 
 /** Cells as the rows of a table. Gaps become empty cells, and a cell whose place is taken adds its text to the one there. */
-export function rowsOf(cells: PlacedCell[], page: number): TableRow[] {
+export function rowsOf(cells: PlacedCell[], pageOf: (top: number) => number | undefined): TableRow[] {
+  const pages = [...new Set(cells.map((cell) => cell.top))].sort((a, b) => a - b).map(pageOf);
   const rowAt = renumber(cells.map((cell) => cell.top));
   const columnAt = renumber(cells.map((cell) => cell.left));
   const width = columnAt(Infinity) + 1;
@@ -45,6 +48,6 @@ export function rowsOf(cells: PlacedCell[], page: number): TableRow[] {
       if (!cell) return [{ text: "" }];
       return cell === row[column - 1] || cell === places[index - 1]?.[column] ? [] : [cell];
     }),
-    page,
+    page: pages[index],
   }));
 }

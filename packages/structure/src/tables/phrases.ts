@@ -1,12 +1,12 @@
 import { type Rect, type TextRun, unionOf } from "@deepread/core";
-import { isBullet, isCurrencySign, isFigure, isFigureEnding, isMarker, isYear } from "./wording.ts";
+import { isAmount, isBullet, isCurrencySign, isFigure, isFigureEnding, isMarker } from "./wording.ts";
 
 /** Words that stand together on a line: at most one line of one cell. */
 export interface Phrase extends Rect {
   text: string;
   size: number;
   bold: boolean;
-  /** A figure other than a year, which more often heads a column than fills it. */
+
   amount: boolean;
   pieces: Piece[];
 }
@@ -94,7 +94,7 @@ export function phraseOf(pieces: Piece[]): Phrase {
   }
   const { x0, y0, x1, y1 } = unionOf(pieces);
   const bold = pieces[0]?.run.bold ?? false;
-  return { x0, y0, x1, y1, text, size, bold, amount: isFigure(text) && !isYear(text), pieces };
+  return { x0, y0, x1, y1, text, size, bold, amount: isAmount(text), pieces };
 }
 
 function staysWith(group: Piece[], piece: Piece, next: Piece | undefined, cellGap: number): boolean {
@@ -145,3 +145,5 @@ export const lineText = (line: PhraseLine): string => line.phrases.map((phrase) 
 /** Whether an amount stands beside the line's label, or alone. */
 export const hasAmounts = ({ phrases }: PhraseLine): boolean =>
   phrases.some((phrase, index) => phrase.amount && (index > 0 || phrases.length === 1));
+
+export const runsOf = (lines: PhraseLine[]): TextRun[] => lines.flatMap((line) => line.runs);

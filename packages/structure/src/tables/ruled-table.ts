@@ -1,11 +1,11 @@
 import { type TextRun, unionOf } from "@deepread/core";
-import type { TableRegion } from "../layout/model.ts";
-import { type PlacedCell, rowsOf } from "./grid.ts";
+import { type Fragment, fragmentOf } from "./fragment.ts";
+import type { PlacedCell } from "./grid.ts";
 import { type Compartment, compartmentAt, type Lattice } from "./lattices.ts";
-import { centreX, centreY, countOf, shareOf, widthOf } from "./measures.ts";
-import { lineText, type PhraseLine, phraseLines } from "./phrases.ts";
+import { centreX, centreY, countOf, neighbours, shareOf, widthOf } from "./measures.ts";
+import { lineText, type PhraseLine, phraseLines, runsOf } from "./phrases.ts";
 import { lengthWithin, strokesBetween } from "./rulings.ts";
-import { isDrawnOn, type Sheet } from "./sheet.ts";
+import { isDrawnOn, type Sheet, standsOut } from "./sheet.ts";
 import { isCaption, isFigure, isUnits, isYear, joinWrapped } from "./wording.ts";
 
 interface RuledCell extends PlacedCell {
@@ -78,8 +78,14 @@ function withoutCaption(cells: RuledCell[]): RuledCell[] {
   return standsAlone && (isCaption(first.text) || isUnits(first.text)) ? withoutCaption(cells.slice(1)) : cells;
 }
 
+/** In ems: a cell's padding, and the letter that did not fit. */
+const SLACK = 2.4;
+
+const fillsWidth = (line: PhraseLine | undefined, { left, right }: Compartment, { xs }: Lattice): boolean =>
+  line !== undefined && (xs[right + 1] ?? 0) - (xs[left] ?? 0) - widthOf(line) < SLACK * line.size;
+
 /** The table that a lattice frames, unless it is a chart, a page's frame, or ruled too sparsely to go by. */
-export function ruledTable(lattice: Lattice, runs: TextRun[], sheet: Sheet): TableRegion | undefined {
+export function ruledTable(lattice: Lattice, runs: TextRun[], sheet: Sheet): Fragment | undefined {
   const cells = withoutCaption(cellsOf(lattice, runs, sheet));
   const filled = cells.filter((cell) => cell.text);
   const filledRows = [...Map.groupBy(filled, (cell) => cell.top).values()];
@@ -92,6 +98,19 @@ export function ruledTable(lattice: Lattice, runs: TextRun[], sheet: Sheet): Tab
   if (shareOf(filled, crossesWall) > LEAST_FILLED_SHARE || isSparselyRuled(filled, lattice, sheet)) return undefined;
   const taken = filled.flatMap(({ lines }) => lines.flatMap((line) => line.runs));
   const frame = { x0: lattice.x0, x1: lattice.x1, y0: lattice.ys[cells[0]?.top ?? 0] ?? 0, y1: lattice.y1 };
-  const table = { header_rows: headerRowCount(cells), rows: rowsOf(cells, sheet.page) };
-  return { ...unionOf([frame, ...taken]), page: sheet.page, table, runs: taken };
+  const headerRows = headerRowCount(cells);
+  const bodyTop = [...new Set(cells.map((cell) => cell.top))][headerRows] ?? 0;
+  const [header = [], body = []] = [true, false].map((isHeader) =>
+    runsOf(cells.filter(({ top }) => top < bodyTop === isHeader).flatMap(({ lines }) => lines)),
+  );
+  return fragmentOf({
+    area: unionOf([frame, ...taken]),
+    page: sheet.page,
+    runs: taken,
+    cells: cells.map(({ lines, ...cell }) => ({ ...cell, isFull: fillsWidth(lines.at(-1), cell, lattice) })),
+    columns: neighbours(lattice.xs).map(([x0, x1]) => ({ x0, x1 })),
+    headerRows,
+    headerStandsOut: standsOut(header, body, sheet),
+    isRuled: true,
+  });
 }

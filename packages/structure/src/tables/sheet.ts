@@ -1,6 +1,6 @@
-import { overlapX, overlapY, type PositionedPage, type Rect } from "@deepread/core";
-import { countOf, firstWhere, heightOf, widthOf } from "./measures.ts";
-import { type Rulings, rulingsOf } from "./rulings.ts";
+import { overlapX, overlapY, type PositionedPage, type Rect, type TextRun } from "@deepread/core";
+import { centreX, centreY, countOf, firstWhere, heightOf, widthOf } from "./measures.ts";
+import { isWhite, type Rulings, rulingsOf } from "./rulings.ts";
 
 /** All that is on a page besides its text. */
 export interface Sheet extends Rulings {
@@ -8,11 +8,12 @@ export interface Sheet extends Rulings {
   fromOcr: boolean;
   /** Curves and slants, by their tops. */
   drawings: Rect[];
+  fills: PositionedPage["fills"];
 }
 
 export function sheetOf(page: PositionedPage): Sheet {
   const drawings = page.drawings.toSorted((a, b) => a.y0 - b.y0);
-  return { ...rulingsOf(page), page: page.number, fromOcr: page.ocr !== undefined, drawings };
+  return { ...rulingsOf(page), page: page.number, fromOcr: page.ocr !== undefined, drawings, fills: page.fills };
 }
 
 /** Larger, in points, than the ticks, arrows and icons that stand in cells. */
@@ -30,4 +31,19 @@ export function isDrawnOn({ drawings }: Sheet, area: Rect): boolean {
     overlapX(drawing, area) > widthOf(drawing) / 2 &&
     overlapY(drawing, area) > heightOf(drawing) / 2;
   return countOf(near, isCurve) > 0;
+}
+
+/** Whether the header is bold or shaded where the body is not. A few runs stand for each. */
+export function standsOut(header: TextRun[], body: TextRun[], { fills }: Sheet): boolean {
+  const shadeOf = (run: TextRun): string | undefined =>
+    fills.findLast(
+      ({ x0, y0, x1, y1, color }) =>
+        x0 < centreX(run) && centreX(run) < x1 && y0 < centreY(run) && centreY(run) < y1 && !isWhite(color),
+    )?.color;
+  const last = header.at(-1);
+  if (!last) return false;
+  if (header.every((run) => run.bold) && !body.every((run) => run.bold)) return true;
+  const shade = shadeOf(last);
+  const below = body.filter((run) => overlapX(run, last) > 0).slice(0, 4);
+  return shade !== undefined && below.every((run) => shadeOf(run) !== shade);
 }

@@ -73,3 +73,18 @@ export function joinWrapped(lines: string[]): string {
 
 /** Narrow cells break long amounts anywhere. */
 const isGrouped = (text: string): boolean => /^-?\d{1,3}(?:,\d{3})+(?:\.\d+)?$/.test(text);
+
+/** A figure other than a year, which more often heads a column than fills it. */
+export const isAmount = (text: string): boolean => isFigure(text) && !isYear(text);
+
+export const mentionsUnits = (text: string): boolean =>
+  /\bin (?:\S+ )?(?:thousands|millions|billions)\b|单位\s*[:：]/i.test(text);
+
+const CONTINUED =
+  /[(（[]\s?(?:continued|cont(?:'|’)?d\.?|cont\.|concluded|[接续]上?[表页]?)\s?[)）\]]|[-–—,]\s?continued\.?$|^\(?(?:table )?continue[ds](?: (?:on|from) .{0,30})?[.)]?$|^[续接]上?[表页]\s?[\d.-]*[:：]?/i;
+
+export const isContinued = (text: string): boolean => CONTINUED.test(text);
+export const withoutContinued = (text: string): string => text.replace(CONTINUED, "");
+
+/** Letters and digits alone, for comparing. */
+export const gistOf = (text: string): string => text.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");

@@ -1,0 +1,108 @@
+import { overlapX, type Rect, unionOf } from "@deepread/core";
+import type { Block, OutlinedBlock } from "../layout/model.ts";
+import { isCaption, isStatementTitle, isUnits, mentionsUnits, startsInLowerCase } from "./wording.ts";
+
+/** In ems: a caption stands close to its table. */
+const FARTHEST_CAPTION = 4;
+/** In characters. */
+const LONGEST_CAPTION = 1000;
+const LONGEST_LEAD_IN = 400;
+const LONGEST_SUBTITLE = 110;
+const MOST_CAPTION_BLOCKS = 4;
+
+const SUBTITLE =
+  /^\(?(?:unaudited|(?:for the|as (?:of|at)) .*(?:\d{4}|\d,?)|(?:fiscal |(?:three|six|nine|twelve) )?(?:years?|months|quarters?) ended .*|[a-z]+ \d\d?, \d{4}(?: and .*\d{4})?)\)?$|^编制单位|^币种|^\d{4}\s?年[\d\s月日—–\-－至度]*$/i;
+const LEAD_IN = /[:：]$|^the (?:following )?tables? (?:below )?\w+/i;
+
+type Prose = Block & { kind: "text" | "footnote" };
+const isProse = (block: OutlinedBlock | undefined): block is Prose =>
+  block?.kind === "text" || block?.kind === "footnote";
+
+/** "Table 3 shows" opens a sentence about a table; a caption goes on with a stop or a capital. */
+export const isTitled = (text: string): boolean =>
+  isCaption(text) && !/^\S+\s*[\w.-]+\s+\p{Ll}|^表\s*[\d.-]+\s*(?:[是中为]|给出|列出|显示|所示)/u.test(text);
+
+const isSubtitle = (text: string): boolean => isUnits(text) || (text.length < LONGEST_SUBTITLE && SUBTITLE.test(text));
+
+const gapBetween = (upper: Rect, lower: Rect): number => lower.y0 - upper.y1;
+
+function isBeside(block: Block, table: Block, gap: number): boolean {
+  const em = block.lines[0]?.size ?? 0;
+  return block.page === table.page && gap > -em && gap < FARTHEST_CAPTION * em && overlapX(block.column, table) > 0;
+}
+
+/** The block cut before its last `length` characters, with boxes to the nearest line. */
+function cutOff(block: Block, length: number): [Block, Block] | undefined {
+  const [headText, tailText] = [block.text.slice(0, -length).trimEnd(), block.text.slice(-length)];
+  let [at, left] = [block.lines.length - 1, tailText.length];
+  while (at > 0 && left > (block.lines[at]?.text.length ?? 0)) left -= (block.lines[at--]?.text.length ?? 0) + 1;
+  const line = block.lines[at];
+  const opening = tailText.slice(0, Math.max(1, Math.min(left - 2, 12)));
+  const start = line?.text.indexOf(opening, Math.max(0, line.text.length - left - 4)) ?? -1;
+  if (!line || start < 0) return undefined;
+  const head = [
+    ...block.lines.slice(0, at),
+    ...(start > 0 ? [{ ...line, text: line.text.slice(0, start).trim() }] : []),
+  ];
+  const tail = [{ ...line, text: line.text.slice(start) }, ...block.lines.slice(at + 1)];
+  if (head.length === 0) return undefined;
+  return [
+    { ...block, ...unionOf(head), text: headText, lines: head },
+    { ...block, ...unionOf(tail), text: tailText, lines: tail },
+  ];
+}
+
+/** How many characters at the end of a paragraph give the table's units: its last line, or its last sentence. */
+function unitsEnding({ text, lines }: Block): number {
+  const lastLine = lines.at(-1)?.text ?? "";
+  if (/^[(（单金]/.test(lastLine) && isUnits(lastLine) && text.endsWith(lastLine)) return lastLine.length;
+  const ending = text.slice(-LONGEST_LEAD_IN);
+  const stop = [...ending.matchAll(/(?<=[a-z\d)]{2}\.\s)[A-Z]|(?<=。)./g)].at(-1);
+  const sentence = stop ? ending.slice(stop.index) : "";
+  return mentionsUnits(sentence) && LEAD_IN.test(sentence) ? sentence.length : 0;
+}
+
+/** Takes from the end of `before` what introduces the table: its title, period and units, or the sentence that leads to it. */
+export function takeCaptionAbove(before: OutlinedBlock[], table: Block, titlesGoBelow: boolean): Block[] {
+  const caption: Block[] = [];
+  while (caption.length < MOST_CAPTION_BLOCKS) {
+    const block = before.at(-1);
+    if (!isProse(block) || !isBeside(block, table, gapBetween(block, caption[0] ?? table) / (caption.length + 1)))
+      break;
+    const { text } = block;
+    const isTitle = (isTitled(text) && !titlesGoBelow && text.length < LONGEST_CAPTION) || isStatementTitle(text);
+    const leadsIn = text.length < LONGEST_LEAD_IN && LEAD_IN.test(text) && !startsInLowerCase(text);
+    if (isSubtitle(text) || isTitle || leadsIn) {
+      before.pop();
+      caption.unshift(block);
+      if (isSubtitle(text)) continue;
+    } else {
+      const length = unitsEnding(block);
+      const [rest, ending] = (length > 0 && cutOff(block, length)) || [];
+      if (rest && ending) {
+        before.splice(-1, 1, rest);
+        caption.unshift(ending);
+      }
+    }
+    break;
+  }
+  return caption;
+}
+
+export const isCaptionBelow = (block: OutlinedBlock | undefined, table: Block): block is Block =>
+  isProse(block) &&
+  isTitled(block.text) &&
+  block.text.length < LONGEST_CAPTION &&
+  isBeside(block, table, gapBetween(table, block));
+
+/** A title between two tables could belong to either, so the document's habit decides. */
+export function putsTitlesBelow(blocks: OutlinedBlock[]): boolean {
+  let votes = 0;
+  blocks.forEach((block, index) => {
+    if (block.kind !== "table") return;
+    const above = blocks[index - 1];
+    if (isCaptionBelow(blocks[index + 1], block)) votes++;
+    if (isProse(above) && isTitled(above.text) && isBeside(above, block, gapBetween(above, block))) votes--;
+  });
+  return votes > 0;
+}

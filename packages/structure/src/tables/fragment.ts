@@ -1,0 +1,36 @@
+import type { Rect, TextRun } from "@deepread/core";
+import type { TableRegion } from "../layout/model.ts";
+import type { Column } from "./columns.ts";
+import { type PlacedCell, rowsOf } from "./grid.ts";
+
+/** A table on one page, with what it takes to tell whether it goes on from the page before. */
+export interface Fragment extends TableRegion {
+  cells: PlacedCell[];
+  /** Between rules if `isRuled`, else as wide as their text. */
+  columns: Column[];
+  isRuled: boolean;
+  /** Bold type or shading sets the header off. Without it, a first row of words may be a row like any other. */
+  headerStandsOut: boolean;
+}
+
+export const isFragment = (region: TableRegion | undefined): region is Fragment =>
+  region !== undefined && "cells" in region;
+
+interface Parts extends Pick<Fragment, "page" | "cells" | "columns" | "isRuled" | "headerStandsOut"> {
+  area: Rect;
+  runs: TextRun[];
+  headerRows: number;
+}
+
+export function fragmentOf({ area, headerRows, ...parts }: Parts): Fragment {
+  const table = { header_rows: headerRows, rows: rowsOf(parts.cells, () => parts.page) };
+  return { ...area, ...parts, table };
+}
+
+/** The cells of each row, top to bottom and left to right. */
+export const cellRows = (cells: PlacedCell[]): PlacedCell[][] => [
+  ...Map.groupBy(
+    cells.toSorted((a, b) => a.top - b.top || a.left - b.left),
+    (cell) => cell.top,
+  ).values(),
+];
