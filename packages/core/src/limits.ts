@@ -7,6 +7,8 @@ export const LIMITS = {
   fileBytes: 1024 * MIB,
   /** Of a text file, or one unpacked part of an Office file or an EPUB: it has to fit in a string, and its tree in memory. */
   textBytes: 256 * MIB,
+  /** Of a file of questions or a manifest, unpacked. It is read in the caller's process. */
+  rowFileBytes: 64 * MIB,
   pages: 10_000,
   /** An A0 sheet at 300 dpi. */
   imagePixels: 150_000_000,
@@ -28,6 +30,7 @@ export const LIMITS = {
 const UNITS = {
   fileBytes: "bytes in a file; split it",
   textBytes: "bytes of text or XML; split it",
+  rowFileBytes: "bytes in a file of questions or a manifest; split it",
   pages: "pages; split it",
   cells: "table cells; split it",
   markupDepth: "levels of nested elements",

@@ -1,6 +1,8 @@
 import { checkLimit, DeepreadError } from "@deepread/core";
 import { Parser } from "htmlparser2";
-import type { Element } from "./element.ts";
+import type { Element, Node } from "./element.ts";
+
+export type Replace = (element: Element) => Node[] | undefined;
 
 /** Producers choose their own prefixes, and Office has two sets of namespaces; local names are the same in all. */
 const localName = (name: string): string => name.slice(name.indexOf(":") + 1);
@@ -16,9 +18,9 @@ function localAttributes(attributes: Record<string, string>): Element["attribute
 
 /**
  * The root element. No document type is read, so no entity can expand or name a file.
- * An element for which `take` returns true is left out of the tree, so that a long list need not be held whole.
+ * What `replace` returns for an element stands in its place: nothing, say, so that a long list need not be held whole.
  */
-export function parseXml(xml: string, take?: (element: Element) => boolean): Element {
+export function parseXml(xml: string, replace?: Replace): Element {
   const top: Element = { name: "", attributes: {}, children: [] };
   const open = [top];
   const parser = new Parser(
@@ -30,7 +32,7 @@ export function parseXml(xml: string, take?: (element: Element) => boolean): Ele
       ontext: (text) => open.at(-1)?.children.push(text),
       onclosetag() {
         const element = open.pop();
-        if (element && !take?.(element)) open.at(-1)?.children.push(element);
+        if (element) for (const node of replace?.(element) ?? [element]) open.at(-1)?.children.push(node);
       },
     },
     { xmlMode: true },

@@ -1,6 +1,6 @@
 import { isUtf8 } from "node:buffer";
 import { checkLimit } from "@deepread/core";
-import { detect } from "chardet";
+import { legacyEncodingOf } from "./legacy-encoding.ts";
 
 export interface DecodedText {
   /** With `\n` for every kind of line end, and without a byte order mark. */
@@ -10,8 +10,6 @@ export interface DecodedText {
 
 /** Enough to tell encodings apart. */
 const SAMPLE_BYTES = 65_536;
-/** With fewer non-ASCII bytes than this, statistics cannot tell one Asian or Cyrillic encoding from another. */
-const MIN_BYTES_FOR_STATISTICS = 100;
 /** Text in another encoding forms valid UTF-8 sequences only by accident, in far fewer than half of its tries. */
 const MIN_VALID_PER_BROKEN = 3;
 
@@ -45,34 +43,6 @@ export function utf16Of(bytes: Uint8Array): "utf-16le" | "utf-16be" | undefined 
 function isDamagedUtf8(bytes: Uint8Array): boolean {
   const text = new TextDecoder().decode(bytes);
   return count(text, /[^\p{ASCII}\ufffd]/gu) >= MIN_VALID_PER_BROKEN * count(text, /\ufffd/g);
-}
-
-/** Western text has its accents one at a time; other scripts have whole runs of bytes above ASCII. */
-function legacyEncodingOf(bytes: Uint8Array): string {
-  const runs =
-    Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length)
-      .toString("latin1")
-      .match(/[\x80-\xff]+/g) ?? [];
-  const high = runs.join("");
-  const inRuns = runs.filter((run) => run.length > 1).join("");
-  if (inRuns.length * 2 <= high.length) return "windows-1252";
-  if (high.length >= MIN_BYTES_FOR_STATISTICS) {
-    const guess = detect(
-      bytes
-        .subarray(
-          Math.max(
-            0,
-            bytes.findIndex((byte) => byte > 0x7f),
-          ),
-        )
-        .subarray(0, SAMPLE_BYTES),
-    );
-    if (guess && /^(Shift_JIS|Big5|EUC|KOI8|windows-125[1356]|ISO-8859-[5-8])/.test(guess)) return guess.toLowerCase();
-  }
-  // The rows of GB 2312 that hold punctuation and everyday characters.
-  const common = (inRuns.match(/../gs) ?? []).filter((pair) => /[\xa1-\xa3\xb0-\xd7][\xa1-\xfe]/.test(pair)).length;
-  const broken = count(new TextDecoder("gb18030").decode(bytes), /\ufffd/g);
-  return common * 4 >= inRuns.length && common > broken * MIN_VALID_PER_BROKEN ? "gb18030" : "windows-1252";
 }
 
 function encodingOf(bytes: Uint8Array, declared: string | undefined): { encoding: string; guessed?: true } {

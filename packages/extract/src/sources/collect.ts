@@ -1,0 +1,114 @@
+import { createWriteStream } from "node:fs";
+import { mkdtemp, rm, stat } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { basename, join, resolve, sep } from "node:path";
+import { pipeline } from "node:stream/promises";
+import { checkLimit, type IngestSource } from "@deepread/core";
+import { isZip } from "../detect/zip-format.ts";
+import { distinctNames } from "./distinct-names.ts";
+import { cleanPath, type Found, failed, holdsNothing, type Readable } from "./found.ts";
+import { type Expansion, listArchive } from "./list-archive.ts";
+import { fileContent, listFolder, unreadable } from "./list-folder.ts";
+import { withManifests } from "./manifest.ts";
+
+export interface SourceInput {
+  path: string;
+  /** What to call a file whose path says nothing, such as an upload. */
+  name?: string;
+}
+
+/** How deep in archives a file lies, and what the outermost of them has come to. */
+interface Nesting {
+  depth: number;
+  total?: Expansion;
+}
+type Listed = Found & { nesting?: Nesting };
+
+/** Not worth unpacking just to learn that they are documents. */
+const PACKAGED_DOCUMENT = /\.(docx|pptx|xlsx|epub)$/i;
+
+async function startsAsZip({ open }: Readable): Promise<boolean> {
+  for await (const chunk of open()) return isZip(chunk);
+  return false;
+}
+
+/** The files in an archive, with their metadata; undefined if it is no archive. */
+async function membersOf(path: string, folders: string[], outer?: Nesting): Promise<Listed[] | undefined> {
+  const total = outer?.total ?? { packedBytes: (await stat(path)).size, bytes: 0, entries: 0 };
+  const members = await listArchive(path, folders, total);
+  if (!members) return undefined;
+  const nesting = { depth: (outer?.depth ?? 0) + 1, total };
+  checkLimit("archiveDepth", nesting.depth);
+  return (await withManifests(members)).map((member) => ({ ...member, nesting }));
+}
+
+/** A folder or an archive that is given itself adds nothing to the names of its files. */
+async function listInput({ path, name }: SourceInput): Promise<Listed[]> {
+  const ownName = cleanPath(name?.replaceAll("\\", "/") ?? basename(resolve(path))) || "unnamed";
+  const above = name === undefined ? resolve(path).split(sep).map(cleanPath).filter(Boolean).slice(0, -1) : [];
+  const itself = (content: Found["content"]): Found[] => [{ path: ownName, folders: above, content }];
+  try {
+    const stats = await stat(path);
+    if (stats.isDirectory()) {
+      const files = await withManifests(await listFolder(path, [...above, ownName]));
+      return files.length > 0 ? files : itself(holdsNothing("folder"));
+    }
+    const content = await fileContent(Buffer.from(path), stats);
+    const members = (await startsAsZip(content)) ? await membersOf(path, [...above, ownName]) : undefined;
+    return members?.length ? members : itself(members ? holdsNothing("archive") : content);
+  } catch (error) {
+    return itself(failed(unreadable(error)));
+  }
+}
+
+async function* sourcesOf(files: Listed[], prefix = "", inherited?: Found["metadata"]): AsyncGenerator<IngestSource> {
+  const names = distinctNames(files);
+  for (const [index, { content, nesting, metadata: own }] of files.entries()) {
+    const name = prefix + names[index];
+    const metadata = (inherited ?? own) && { ...inherited, ...own };
+    if (!("open" in content)) {
+      yield { name, ...content };
+      continue;
+    }
+    let scratch: string | undefined;
+    try {
+      let members: Listed[] | undefined;
+      try {
+        if (!PACKAGED_DOCUMENT.test(name) && (await startsAsZip(content))) {
+          // A ZIP archive is read from its end, so one within another has to be unpacked first.
+          scratch = content.diskPath ? undefined : await mkdtemp(join(tmpdir(), "deepread-"));
+          const path = content.diskPath ?? join(scratch ?? "", "inner.zip");
+          if (scratch) await pipeline(content.open(), createWriteStream(path));
+          members = await membersOf(path, [], nesting);
+        }
+      } catch (error) {
+        yield { name, ...failed(unreadable(error)) };
+        continue;
+      }
+      if (members?.length) yield* sourcesOf(members, `${name}/`, metadata);
+      else
+        yield members
+          ? { name, ...holdsNothing("archive") }
+          : { name, open: content.open, ...(metadata && { metadata }) };
+    } finally {
+      if (scratch) await rm(scratch, { recursive: true, force: true });
+    }
+  }
+}
+
+/**
+ * Every file in the given files, folders and ZIP archives: to be opened, or with the reason why not.
+ * One from an archive within an archive can be opened only until the next source is asked for.
+ */
+export async function* collectSources(inputs: SourceInput[]): AsyncGenerator<IngestSource> {
+  const listed: Listed[][] = [];
+  for (const input of inputs) listed.push(await listInput(input));
+  const seen = new Set<string>();
+  const files = listed.flat().map((file): Listed => {
+    const path = "open" in file.content && file.content.diskPath && resolve(file.content.diskPath);
+    if (path && seen.has(path)) return { ...file, content: { skipped: "given more than once" } };
+    if (path) seen.add(path);
+    return file;
+  });
+  yield* sourcesOf(await withManifests(files));
+}

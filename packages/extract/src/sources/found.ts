@@ -1,0 +1,44 @@
+import { DeepreadError, describeError, type Failure, type Metadata } from "@deepread/core";
+
+export interface Readable {
+  open(): AsyncIterable<Uint8Array>;
+  /** Where it lies, if it is a file of its own. */
+  diskPath?: string;
+}
+
+/** A file as listed, before it has its final name. */
+export interface Found {
+  /** Below the folder or archive that was given. */
+  path: string;
+  /** The folders above that path, outermost first: they tell apart files of one name. */
+  folders: string[];
+  content: Readable | { error: Failure } | { skipped: string };
+  metadata?: Metadata;
+}
+
+export const failed = (error: unknown): { error: Failure } => ({ error: describeError(error) });
+
+export const holdsNothing = (what: "folder" | "archive"): { error: Failure } =>
+  failed(new DeepreadError("empty_file", `the ${what} is empty`));
+
+/** Composed as it is typed, whatever system stored it, and without characters that a terminal would obey. */
+export const cleanPath = (path: string): string =>
+  path
+    .normalize()
+    .replace(/\p{Cc}/gu, " ")
+    .split("/")
+    .filter((part) => !/^\.{0,2}$/.test(part))
+    .join("/");
+
+/** Why a file or folder of this name is not a user's document, if it is not. */
+export function litterReason(name: string): string | undefined {
+  if (
+    /^(\.DS_Store|\._.*|__MACOSX|Thumbs\.db|desktop\.ini|\$RECYCLE\.BIN|@eaDir|Icon\s|.*:Zone\.Identifier)$/is.test(
+      name,
+    )
+  ) {
+    return "the operating system's own file";
+  }
+  if (/^(~\$|\.~lock\.)/.test(name)) return "an office program's lock file";
+  return name.startsWith(".") ? "hidden; give its own path to read it" : undefined;
+}

@@ -1,0 +1,44 @@
+import { checkLimit, DeepreadError } from "@deepread/core";
+import { bombRefusal, listZip, type ZipEntry } from "../archive/zip.ts";
+import { packagedFormatOf } from "../detect/zip-format.ts";
+import { cleanPath, type Found, failed, litterReason } from "./found.ts";
+
+/** What an archive and all archives within it have come to so far. */
+export interface Expansion {
+  packedBytes: number;
+  bytes: number;
+  entries: number;
+}
+
+function contentOf({ name, size, isLink, refusal, open }: ZipEntry): Found["content"] {
+  if (name.split("/").includes("..")) {
+    return failed(new DeepreadError("damaged_file", "its path in the archive points outside the archive"));
+  }
+  const skipped = cleanPath(name).split("/").map(litterReason).find(Boolean);
+  if (skipped) return { skipped };
+  if (isLink) return { skipped: "a link; those in archives are not followed" };
+  try {
+    if (refusal) throw refusal;
+    checkLimit("fileBytes", size);
+    return { open };
+  } catch (error) {
+    return failed(error);
+  }
+}
+
+/** The files in a ZIP archive; undefined if it is one document, as an Office file or an EPUB is. */
+export async function listArchive(path: string, folders: string[], total: Expansion): Promise<Found[] | undefined> {
+  const entries = await listZip(path);
+  if (packagedFormatOf(entries.map(({ name }) => name))) return undefined;
+  const found = entries.map((entry): Found => {
+    const content = contentOf(entry);
+    if ("open" in content) total.bytes += entry.size;
+    return { path: cleanPath(entry.name.replace(/^[a-z]:\//i, "")) || "unnamed", folders, content };
+  });
+  total.entries += entries.length;
+  checkLimit("archiveEntries", total.entries);
+  checkLimit("archiveBytes", total.bytes);
+  const refusal = bombRefusal(total.bytes, total.packedBytes);
+  if (refusal) throw refusal;
+  return found;
+}
