@@ -15,7 +15,12 @@ export type Question = z.infer<typeof questionSchema>;
 export const citationSchema = placeSchema.extend({ quote: z.string().nullable(), verified: z.boolean() });
 export type Citation = z.infer<typeof citationSchema>;
 
-export const usageSchema = z.object({ rounds: z.int(), input_tokens: z.int(), output_tokens: z.int() });
+export const usageSchema = z.object({
+  rounds: z.int().describe("Replies of the model"),
+  input_tokens: z.int(),
+  cached_input_tokens: z.int().optional().describe("The part of the input that came from the provider's cache"),
+  output_tokens: z.int(),
+});
 export type Usage = z.infer<typeof usageSchema>;
 
 export const outcomeSchema = z.enum([
@@ -31,11 +36,22 @@ export type Outcome = z.infer<typeof outcomeSchema>;
 export const traceStepSchema = z.looseObject({ type: z.string(), round: z.int() });
 export type TraceStep = z.infer<typeof traceStepSchema>;
 
+export const flaggedFigureSchema = z.object({
+  figure: z.string().describe("As the answer writes it"),
+  status: z
+    .enum(["derived", "unsupported"])
+    .describe("`derived`: it follows by arithmetic from figures that were read"),
+  derivation: z.string().optional(),
+});
+export type FlaggedFigure = z.infer<typeof flaggedFigureSchema>;
+
 export const answerSchema = z.object({
   outcome: outcomeSchema,
   answer: z.string(),
   value: z.json().describe("The typed answer; null when no type was asked for or none was found"),
   citations: z.array(citationSchema),
+  figures: z.array(flaggedFigureSchema).optional().describe("Figures in the answer that stand in nothing read"),
+  warnings: z.array(z.string()).optional().describe("What to know before relying on the answer"),
   usage: usageSchema,
   trace: z.array(traceStepSchema),
 });

@@ -39,10 +39,14 @@ export const readerSettingsSchema = z.object({
   OPENAI_BASE_URL: z
     .url({ protocol: /^https?$/ })
     .optional()
-    .describe("Any OpenAI-compatible server, such as http://127.0.0.1:11434/v1; OpenAI's own without it"),
+    .describe(
+      "Any OpenAI-compatible server, such as http://127.0.0.1:11434/v1 or https://api.openai.com/v1; a model needs it",
+    ),
   OPENAI_API_KEY: z.string().optional().describe("The server's key; local servers need none"),
   OPENAI_TIMEOUT_SECONDS: seconds(300).describe("How long one reply may take"),
-  OPENAI_EXTRA_BODY: jsonObject.optional().describe("A JSON object of further parameters for every chat request"),
+  OPENAI_EXTRA_BODY: jsonObject
+    .optional()
+    .describe("A JSON object of further parameters for every chat request; null removes one"),
   DEEPREAD_VISION: z
     .stringbool()
     .default(true)

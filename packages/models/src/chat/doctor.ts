@@ -1,0 +1,146 @@
+import { type Check, messageOf, type ReaderSettings } from "@deepread/core";
+import { z } from "zod";
+import type { Chat, ChatRequest, ToolSpec } from "./chat.ts";
+import { toolsWereDropped, wasTruncated } from "./hidden-losses.ts";
+import { connect, openChat } from "./open-chat.ts";
+import { ContextOverflow } from "./overflow.ts";
+import { promptTokens } from "./prompt-size.ts";
+
+const PROBE_TOOL: ToolSpec = {
+  name: "retrieve",
+  description: "Search the user's documents, and return the paragraphs that match best.",
+  parameters: {
+    type: "object",
+    properties: { query: { type: "string", description: "The words to search for" } },
+    required: ["query"],
+  },
+};
+
+/** Beyond the small defaults at which local servers cut, and still a matter of cents at a provider. */
+const LONGEST_PROBE_TOKENS = 12_000;
+/** Room for a reasoning model to get to its call. */
+const PROBE_REPLY_TOKENS = 2048;
+/** Only the count of the long prompt matters, not the reply to it. */
+const SHORTEST_REPLY_TOKENS = 16;
+
+const ENLARGE = "Ollama: OLLAMA_CONTEXT_LENGTH; llama.cpp: -c; vLLM: --max-model-len";
+const TURN_ON_TOOLS =
+  "Use a model trained for tools. llama.cpp needs --jinja and a template with tools; vLLM needs --enable-auto-tool-choice and --tool-call-parser.";
+
+const size = z.int().positive().nullish().catch(null);
+/** vLLM, OpenRouter, Groq and llama.cpp, in that order. */
+const modelListSchema = z.object({
+  data: z.array(
+    z.object({
+      id: z.string(),
+      max_model_len: size,
+      context_length: size,
+      context_window: size,
+      meta: z.object({ n_ctx: size }).nullish().catch(null),
+    }),
+  ),
+});
+
+/** Tries the chat model with two or three requests. */
+export async function checkChatModel(settings: ReaderSettings): Promise<Check[]> {
+  const name = "Chat model";
+  const chat = openChat(settings);
+  if (!chat) {
+    const advice = "Set OPENAI_BASE_URL and OPENAI_MODEL, and OPENAI_API_KEY if the server needs one.";
+    return [{ name, status: "warning", detail: "None is set, so `ask` shows evidence and no answer.", advice }];
+  }
+  const listed = await listModels(settings);
+  const entry = listed.find(({ id }) => id === chat.model) ?? (listed.length === 1 ? listed[0] : undefined);
+  let toolCalls: Check;
+  try {
+    toolCalls = await checkToolCalls(chat, Math.min(PROBE_REPLY_TOKENS, settings.DEEPREAD_REPLY_TOKENS));
+  } catch (error) {
+    const offered = listed.slice(0, 20).map(({ id }) => id);
+    const isUnknown = offered.length > 0 && entry?.id !== chat.model;
+    return [
+      {
+        name,
+        status: "failed",
+        detail: messageOf(error),
+        ...(isUnknown && { advice: `The server offers: ${offered.join(", ")}.` }),
+      },
+    ];
+  }
+  const stated = entry?.max_model_len ?? entry?.context_length ?? entry?.context_window ?? entry?.meta?.n_ctx;
+  return [
+    { name, status: "ok", detail: `${chat.model} answers.` },
+    toolCalls,
+    await checkContext(chat, settings.DEEPREAD_CONTEXT_TOKENS, stated ?? undefined),
+  ];
+}
+
+/** Not every server has the list, and the next request reports one that is down. */
+async function listModels(settings: ReaderSettings): Promise<z.infer<typeof modelListSchema>["data"]> {
+  const outcome = await connect(settings)
+    .then((transport) => transport.send("get", "/models"))
+    .catch(() => undefined);
+  return (outcome && "body" in outcome && modelListSchema.safeParse(outcome.body).data?.data) || [];
+}
+
+async function checkToolCalls(chat: Chat, replyTokens: number): Promise<Check> {
+  const name = "Tool calling";
+  const request: ChatRequest = {
+    messages: [
+      { role: "system", text: "You answer from the user's documents. Search them with a tool before you answer." },
+      { role: "user", text: "What is the notice period in my lease?" },
+    ],
+    tools: [PROBE_TOOL],
+    replyTokens,
+  };
+  const first = await chat.complete(request);
+  const refused = chat.known.toolDelivery === "prompt";
+  if (first.message.calls.length > 0 && !refused) {
+    const how = chat.known.toolDelivery === "native" ? "" : " It writes them as text, which is understood.";
+    return { name, status: "ok", detail: `The model calls tools.${how}` };
+  }
+  const second = refused ? first : await chat.complete({ ...request, toolDelivery: "prompt" });
+  if (!refused && !toolsWereDropped(request.tools, first, second)) {
+    const detail = "The model was given a tool and did not call it, so its answers may have no support.";
+    return { name, status: "failed", detail, advice: TURN_ON_TOOLS };
+  }
+  const works = second.message.calls.length > 0;
+  const fault = refused ? "The server refuses tools" : "The server drops tools silently";
+  const detail = `${fault}. Described in the prompt instead, they are ${works ? "called" : "not called either"}.`;
+  return { name, status: works ? "warning" : "failed", detail, advice: TURN_ON_TOOLS };
+}
+
+async function checkContext(chat: Chat, configured: number, stated: number | undefined): Promise<Check> {
+  const name = "Context length";
+  const tooShort = (detail: string, real: number | undefined, status: Check["status"]): Check => {
+    const setting = real ? `DEEPREAD_CONTEXT_TOKENS=${real}` : "DEEPREAD_CONTEXT_TOKENS to the model's context length";
+    return { name, status, detail, advice: `Set ${setting}, or enlarge the server's context (${ENLARGE}).` };
+  };
+  if (stated) {
+    const detail = `The server states ${stated} tokens, and DEEPREAD_CONTEXT_TOKENS is ${configured}.`;
+    return stated < configured ? tooShort(detail, stated, "warning") : { name, status: "ok", detail };
+  }
+
+  const sentence = "The tenant keeps the garden in good order, and tells the owner of any damage to the house. ";
+  const wanted = Math.min(LONGEST_PROBE_TOKENS, 0.9 * configured);
+  const text = `${sentence.repeat((4 * wanted) / sentence.length)}\nReply with OK.`;
+  const request: ChatRequest = { messages: [{ role: "user", text }], tools: [], replyTokens: SHORTEST_REPLY_TOKENS };
+  const sent = promptTokens(request);
+  try {
+    const counted = (await chat.complete(request)).usage?.input_tokens;
+    if (counted === undefined) {
+      const advice = "Make sure that DEEPREAD_CONTEXT_TOKENS is no more than the server's context length.";
+      return {
+        name,
+        status: "warning",
+        detail: "The server counts no tokens, so a cut prompt cannot be noticed.",
+        advice,
+      };
+    }
+    if (!wasTruncated(sent, counted))
+      return { name, status: "ok", detail: `A prompt of ${counted} tokens was read whole.` };
+    return tooShort(`The server silently cut a prompt of about ${sent} tokens to ${counted}.`, counted, "failed");
+  } catch (error) {
+    if (error instanceof ContextOverflow) return tooShort(error.message, error.contextTokens, "warning");
+    return { name, status: "failed", detail: messageOf(error) };
+  }
+}

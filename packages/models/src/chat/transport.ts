@@ -1,0 +1,69 @@
+import type { ClientOptions } from "openai";
+import { connectionError, type FailedResponse, type ModelServer, timeoutError } from "../server-errors.ts";
+
+export type Outcome = { body: unknown } | { failed: FailedResponse };
+
+export interface Transport {
+  /** Throws only when no response came. */
+  send(method: "get" | "post", path: string, body?: object, signal?: AbortSignal): Promise<Outcome>;
+}
+
+/** Our own timer covers the body too, so the client's must not fire first. */
+const TIMER_MARGIN_MS = 10_000;
+const BAD_GATEWAY = 502;
+
+export async function openTransport(
+  server: ModelServer,
+  apiKey: string | undefined,
+  timeoutMs: number,
+): Promise<Transport> {
+  const [{ OpenAI, APIError }, { Agent, fetch }] = await Promise.all([import("openai"), import("undici")]);
+  const client = new OpenAI({
+    baseURL: server.url,
+    apiKey: apiKey ?? "none",
+    ...(!apiKey && { defaultHeaders: { Authorization: null } }),
+    maxRetries: 0,
+    timeout: timeoutMs + TIMER_MARGIN_MS,
+    logLevel: "off",
+    fetch: fetch as unknown as ClientOptions["fetch"],
+    // Node's fetch gives up after five minutes, which a local model may need. A redirect would take documents elsewhere.
+    fetchOptions: { dispatcher: new Agent({ headersTimeout: 0, bodyTimeout: 0 }), redirect: "manual" } as object,
+  });
+
+  return {
+    async send(method, path, body, signal) {
+      signal?.throwIfAborted();
+      const request = new AbortController();
+      const abort = (): void => request.abort();
+      const timer = setTimeout(abort, timeoutMs);
+      signal?.addEventListener("abort", abort);
+      try {
+        const response = await client[method](path, { body, signal: request.signal }).asResponse();
+        return outcomeOf(await response.text(), response.headers);
+      } catch (error) {
+        signal?.throwIfAborted();
+        if (request.signal.aborted) throw timeoutError(server, timeoutMs);
+        if (!(error instanceof APIError) || error.status === undefined) throw connectionError(server, error);
+        const said = error.error ?? error.message.replace(/^\d+ (status code \(no body\))?/, "");
+        return { failed: { status: error.status, headers: error.headers, body: said } };
+      } finally {
+        clearTimeout(timer);
+        signal?.removeEventListener("abort", abort);
+      }
+    },
+  };
+}
+
+/** Gateways that have already sent 200 report a failure in the body. */
+function outcomeOf(text: string, headers: Headers): Outcome {
+  let body: { error?: { code?: unknown }; choices?: unknown } | null;
+  try {
+    body = JSON.parse(text);
+  } catch {
+    return text.trim() ? { body: text } : { failed: { status: BAD_GATEWAY, headers, body: "an empty reply" } };
+  }
+  if (!body?.error || body.choices) return { body };
+  const code = Number(body.error.code);
+  if (typeof body.error === "string") return { body };
+  return { failed: { status: code >= 400 && code < 600 ? code : BAD_GATEWAY, headers, body } };
+}
