@@ -1,0 +1,39 @@
+import type { TextRun } from "@deepread/core";
+
+/** Of the page's characters. Formulas and bullets leave some unknown on a sound page. */
+const MAX_GARBLED_SHARE = 0.3;
+/** A lone dingbat is no reason to read a page again. */
+const MIN_GARBLED_CHARACTERS = 8;
+
+/** Whether much of the text is not what its glyphs show. A wrong character map spoils a whole font, so fonts are judged apart. */
+export function isGarbled(runs: TextRun[]): boolean {
+  let total = 0;
+  let garbled = 0;
+  for (const ofFont of Map.groupBy(runs, ({ font }) => font).values()) {
+    const text = ofFont.map((run) => run.text).join(" ");
+    const length = text.length - count(text, /[ .]/g);
+    total += length;
+    garbled += isGibberish(text, length) ? length : count(text, UNKNOWN);
+  }
+  return garbled >= MIN_GARBLED_CHARACTERS && garbled > MAX_GARBLED_SHARE * total;
+}
+
+const UNKNOWN = /[\ufffd\p{Co}\p{Cc}]/gu;
+/** Glyph numbers taken for characters give codes that are none in the midst of words, where the spaces should be. */
+const UNKNOWN_IN_WORD = /(?<=[^\s\ufffd])\ufffd(?=[^\s\ufffd])/g;
+const MAX_UNKNOWN_IN_WORDS = 0.06;
+/** Prose, code and formulas all have words with vowels in them, or numbers. */
+const SOUND_WORD =
+  /(?<![\p{L}\d])(?=[a-z]*[aeiouy])[a-z]{2,}|[A-Z](?=[a-z]*[aeiouy])[a-z]{2,}|[A-Z]?[B-DF-HJ-NP-TV-Z]{0,2}(?:[AEIOUY]{1,2}[B-DF-HJ-NP-TV-Z]{1,2}){2,}[A-Z]?|\d[\d,]+|[^\0-\u024f\ufffd\p{Co}]/gu;
+const MIN_SOUND_SHARE = 0.3;
+/** Fewer characters may be a formula or a list of codes. */
+const MIN_TO_JUDGE = 80;
+
+const count = (text: string, pattern: RegExp): number => text.match(pattern)?.join("").length ?? 0;
+
+function isGibberish(text: string, length: number): boolean {
+  if (count(text, UNKNOWN_IN_WORD) > Math.max(1, MAX_UNKNOWN_IN_WORDS * length)) return true;
+  // Gibberish runs on in long words, while the symbols of formulas and the figures of tables stand alone.
+  const inLongWords = count(text, /[^\s._=-]{5,}/g);
+  return length >= MIN_TO_JUDGE && inLongWords > length / 2 && count(text, SOUND_WORD) < MIN_SOUND_SHARE * length;
+}
