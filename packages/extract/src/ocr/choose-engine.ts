@@ -12,6 +12,8 @@ export async function engineFor(settings: OcrSettings): Promise<OcrEngine> {
 }
 
 async function buildEngine(settings: OcrSettings): Promise<OcrEngine> {
+  if (settings.OCR_ENGINE === "paddleocr-vl") return (await import("./remote/paddle.ts")).paddleEngine(settings);
+  if (settings.OCR_ENGINE === "vision") return (await import("./remote/vision.ts")).visionEngine(settings);
   const { tesseractEngine } = await import("./tesseract/tesseract-engine.ts");
   return tesseractEngine(await recogniserFor(settings), settings.OCR_LANGUAGES);
 }
