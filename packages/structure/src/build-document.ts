@@ -9,7 +9,9 @@ import {
   type PositionedExtraction,
   type PositionedPage,
 } from "@deepread/core";
+import { NO_HEADINGS } from "./headings/doubt.ts";
 import { outlineBlocks } from "./headings/outline.ts";
+import { renest } from "./headings/renest.ts";
 import { assembleFlow } from "./layout/assemble.ts";
 import { layOutPages } from "./layout/lay-out.ts";
 import { buildTree } from "./tree.ts";
@@ -27,18 +29,23 @@ const WHY_UNREAD: Record<OcrReason, string> = {
   stamp_only: "only a stamp on it is text, and it was not read by OCR",
 };
 
+/** Slides and sheets are siblings, whatever numbers their names have. */
+const DIVIDED_BY_FORMAT = new Set(["pptx", "xlsx"]);
+
 /** Turns what was extracted from a file into its tree of sections. */
 export function buildDocument(extraction: Extraction): ParsedDocument {
   const pages = extraction.kind === "positioned" ? extraction.pages : [];
   const { items, title, doubt } = extraction.kind === "positioned" ? recoverFlow(extraction) : declaredFlow(extraction);
+  const tree = buildTree(items, title);
+  const isCutOnly = tree.sections.length > 1 && tree.sections.slice(1).every(({ untitled }) => untitled);
   return {
     format_version: DOCUMENT_FORMAT_VERSION,
     format: extraction.format,
     title,
     page_count: extraction.page_count,
     page_sizes: pages.map(({ width, height }) => ({ width, height })),
-    ...buildTree(items, title),
-    damage: { ...damagedPages(pages), doubtful_tree: doubt, warnings: extraction.warnings },
+    ...tree,
+    damage: { ...damagedPages(pages), doubtful_tree: isCutOnly ? NO_HEADINGS : doubt, warnings: extraction.warnings },
   };
 }
 
@@ -47,8 +54,8 @@ function recoverFlow({ pages, bookmarks }: PositionedExtraction): Flow {
   return { items: assembleFlow(blocks), title, doubt };
 }
 
-function declaredFlow({ items, title }: DeclaredExtraction): Flow {
-  return { items, title, doubt: null };
+function declaredFlow({ items, title, format }: DeclaredExtraction): Flow {
+  return { items: DIVIDED_BY_FORMAT.has(format) ? items : renest(items), title, doubt: null };
 }
 
 function damagedPages(pages: PositionedPage[]): Pick<Damage, "ocr_pages" | "unread_pages"> {

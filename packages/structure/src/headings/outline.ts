@@ -1,23 +1,86 @@
-import type { Bookmark } from "@deepread/core";
-import type { Block, LaidOutPage, OutlinedBlock } from "../layout/model.ts";
+import { type Bookmark, unionOf } from "@deepread/core";
+import type { Block, LaidOutPage, Line, OutlinedBlock } from "../layout/model.ts";
+import { type Candidate, findCandidates } from "./candidates.ts";
+import { readContents } from "./contents.ts";
+import { levelsFromBookmarks, spreadLevels, taggedHeadings } from "./declared-levels.ts";
+import { doubtAbout } from "./doubt.ts";
+import { levelsOfFiling } from "./filing.ts";
+import { findTitle, withoutFrontMatter } from "./front-matter.ts";
+import { nest } from "./nest.ts";
+import { joinLines, type Piece, piecesOf } from "./pieces.ts";
+import { withoutRepeats } from "./repeats.ts";
+import { selectHeadings } from "./select.ts";
+import { Typography } from "./type-style.ts";
 
 export interface Outline {
   blocks: OutlinedBlock[];
+  /** Empty when the first pages show none. */
   title: string;
+  /** Why the tree may not be the author's. */
   doubt: string | null;
 }
 
-/** Short blocks in bold are headings, nested by size. */
-export function outlineBlocks(pages: LaidOutPage[], _bookmarks: Bookmark[]): Outline {
-  const all = pages.flatMap((page) => page.blocks);
-  const isHeading = ({ kind, lines }: Block): boolean =>
-    kind === "text" && lines.length <= 2 && lines.every((line) => line.runs.every((run) => run.bold));
-  const sizeOf = (block: Block): number => Math.round(block.lines[0]?.size ?? 0);
-  const sizes = [...new Set(all.filter(isHeading).map(sizeOf))].sort((a, b) => b - a);
-  const blocks = all.map((block): OutlinedBlock => {
-    if (!isHeading(block)) return block;
-    const { text, page, x0, y0, x1, y1 } = block;
-    return { kind: "heading", text, level: sizes.indexOf(sizeOf(block)) + 1, boxes: [{ page, x0, y0, x1, y1 }] };
+/** Tells the headings from the other blocks, and gives each its level. */
+export function outlineBlocks(pages: LaidOutPage[], bookmarks: Bookmark[]): Outline {
+  const typography = new Typography(pages);
+  const pieces = piecesOf(pages, typography);
+  const all = findCandidates(pieces, pages, typography);
+  const contents = readContents(pages, all);
+  const candidates = all.filter((candidate) => !contents.entries.has(candidate));
+
+  const filing = levelsOfFiling(candidates, pieces);
+  const levels = filing.size > 0 ? filing : levelsFromBookmarks(bookmarks, candidates);
+  const known = new Set([...levels.keys(), ...contents.listed.keys(), ...taggedHeadings(candidates)]);
+  const around = { pieces, starts: new Map(all.map((candidate) => [candidate.first, candidate])) };
+  const chosen = selectHeadings(candidates, known, around);
+  const title = findTitle(candidates, pieces);
+  const selected = candidates.filter((candidate) => chosen.has(candidate));
+  const headings = withoutRepeats(withoutFrontMatter(selected, title, known, pieces), known, pieces);
+
+  headings.forEach((heading, index) => {
+    heading.pin = levels.get(heading) || undefined;
+    heading.listing = contents.listed.get(heading);
+    heading.stacked = headings[index - 1]?.last === heading.first - 1 && !headings[index - 1]?.rest;
+    heading.isTitle = heading === title?.candidate && !known.has(heading);
   });
-  return { blocks, title: all.find(isHeading)?.text ?? "", doubt: null };
+  if (filing.size === 0) spreadLevels(headings);
+  const depths = nest(headings);
+  return {
+    blocks: rebuild(pieces, new Map(headings.map((heading, index) => [heading.first, [heading, depths[index] ?? 1]]))),
+    title: title?.text ?? "",
+    doubt: doubtAbout(headings, known, contents, pages),
+  };
+}
+
+/** The pieces as blocks again, with the headings taken out of them. */
+function rebuild(pieces: Piece[], headings: Map<number, [Candidate, number]>): OutlinedBlock[] {
+  const blocks: OutlinedBlock[] = [];
+  let open: { block: Block; lines: Line[]; isCut: boolean } | undefined;
+  const close = (): void => {
+    if (open)
+      blocks.push(
+        open.isCut || open.lines.length < open.block.lines.length ? partOf(open.block, open.lines) : open.block,
+      );
+    open = undefined;
+  };
+  let taken = -1;
+  pieces.forEach(({ block, lines }, index) => {
+    if (index <= taken) return;
+    const [heading, level = 1] = headings.get(index) ?? [];
+    if (heading || open?.block !== block) close();
+    if (heading) {
+      const { text, page, x0, y0, x1, y1, rest } = heading;
+      blocks.push({ kind: "heading", text, level, boxes: [{ page, x0, y0, x1, y1 }] });
+      if (rest) open = { block, lines: [...rest], isCut: true };
+      taken = heading.last;
+    } else if (open) open.lines.push(...lines);
+    else open = { block, lines: [...lines], isCut: false };
+  });
+  close();
+  return blocks;
+}
+
+function partOf(block: Block, lines: Line[]): Block {
+  const kind = block.kind === "list" && lines[0] !== block.lines[0] ? "text" : block.kind;
+  return { ...block, ...unionOf(lines), kind, lines, text: joinLines(lines.map(({ text }) => text)) };
 }

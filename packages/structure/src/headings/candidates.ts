@@ -1,0 +1,171 @@
+import { estimateTokens, overlapX, overlapY, type PositionedPage, type Rect, unionOf } from "@deepread/core";
+import type { LaidOutPage, Line } from "../layout/model.ts";
+import { isFilingTitle } from "./filing-wording.ts";
+import type { Nestable } from "./nest.ts";
+import { parseNumbering } from "./numbering.ts";
+import { endsShort, joinLines, type Piece } from "./pieces.ts";
+import { findRunIn } from "./run-in.ts";
+import { settleLetters } from "./series.ts";
+import { faceOf, type TypeStyle, type Typography } from "./type-style.ts";
+import { breaksOff, endsSentence, isCapitals, isCaption, titleKey } from "./wording.ts";
+
+/** Text that is short enough to be a heading, with all that its type and place say. */
+export interface Candidate extends Nestable, Rect {
+  page: number;
+  /** It stands for the pieces from `first` to `last`. */
+  first: number;
+  last: number;
+  kind: Piece["block"]["kind"];
+  lines: Line[];
+  /** Of a run-in heading: the lines of its paragraph. */
+  rest?: Line[];
+  key: string;
+  style: TypeStyle;
+  /** How far its type departs from the body's: 0 for not at all, 2 for bold or clearly larger. */
+  contrast: number;
+  isSmall: boolean;
+  isCentred: boolean;
+  /** In ems; infinite at the top of a column. */
+  spaceAbove: number;
+}
+
+const MOST_LINES = 4;
+const LONGEST_TOKENS = 60;
+const CLEARLY_LARGER = 1.14;
+const SLIGHTLY_LARGER = 1.06;
+const SMALLER = 0.88;
+/** The lines of one heading are at most this many ems apart. */
+const WRAP_GAP = 0.9;
+/** "Chapter 1" may stand this many ems above its title. */
+const LABEL_GAP = 6;
+
+export function findCandidates(pieces: Piece[], pages: LaidOutPage[], typography: Typography): Candidate[] {
+  const sources = new Map(pages.map(({ source }) => [source.number, source]));
+  const describe = (lines: Line[], first: number, last: number, rest?: Line[]): Candidate | undefined => {
+    const piece = pieces[first];
+    const source = piece && sources.get(piece.block.page);
+    return source && describeLines(lines, { piece, before: pieces[first - 1], source, first, last, rest }, typography);
+  };
+  const candidates: Candidate[] = [];
+  pieces.forEach(({ block, lines, text }, index) => {
+    if (lines.length === 0 || block.kind === "code") return;
+    const isShort = lines.length <= MOST_LINES && estimateTokens(text) <= LONGEST_TOKENS;
+    const whole = isShort ? describe(lines, index, index) : undefined;
+    const runIn = whole && whole.contrast >= 2 && !endsSentence(text) ? undefined : findRunIn(lines);
+    const candidate = runIn ? describe(runIn.head, index, index, runIn.rest) : whole;
+    if (!candidate) return;
+    const before = candidates.at(-1);
+    const joins = before && before.last === index - 1 && continues(candidate, before, block.column);
+    const joined = joins ? describe([...before.lines, ...candidate.lines], before.first, index) : undefined;
+    if (joined) candidates.pop();
+    candidates.push(joined ?? candidate);
+  });
+  return settleLetters(candidates);
+}
+
+/** Whether `next` is the rest of a wrapped heading, or the title to a number that stands alone. */
+function continues(next: Candidate, before: Candidate, column: Rect): boolean {
+  const [end, start] = [before.lines.at(-1), next.lines[0]];
+  if (!end || !start || next.page !== before.page || next.rest || before.rest) return false;
+  if (next.kind === "furniture" || before.kind === "furniture" || isCaption(next.text)) return false;
+  const isNumbered = next.numbering !== undefined && !(next.numbering.scheme === "A" && !next.numbering.mark);
+  const gap = (start.y0 - end.y1) / Math.max(start.size, end.size);
+  const { numbering } = before;
+  if (numbering?.title === "" && !isNumbered) {
+    if (overlapY(end, start) > 0) return start.x0 > end.x0;
+    if (numbering.scheme === "exhibit" || gap > LABEL_GAP || gap < 0) return false;
+    const isAlike = next.face === before.face && !endsSentence(next.text);
+    return numbering.named ? next.contrast >= 2 || isAlike : before.size >= 1.5 && next.size >= CLEARLY_LARGER;
+  }
+  if (isNumbered || isFilingTitle(next.text) || next.face !== before.face || before.contrast < 1) return false;
+  if (gap > WRAP_GAP || gap < -1 || overlapX(end, start) <= 0 || endsSentence(before.text)) return false;
+  if (before.lines.length + next.lines.length > MOST_LINES) return false;
+  if (breaksOff(before.text) || /^\p{Ll}/u.test(next.text)) return true;
+  return isCapitals(before.text) === isCapitals(next.text) && (!endsShort(end, start, column) || before.size >= 1.5);
+}
+
+interface Place extends Pick<Candidate, "first" | "last"> {
+  piece: Piece;
+  before: Piece | undefined;
+  source: PositionedPage;
+  rest: Line[] | undefined;
+}
+
+function describeLines(lines: Line[], place: Place, typography: Typography): Candidate {
+  const { piece, before, source, first, last, rest } = place;
+  const text = joinLines(lines.map((line) => line.text));
+  const box = unionOf(lines);
+  const isLabelled = lines.length > 1 && parseNumbering(lines[0]?.text ?? "")?.title === "";
+  const style = typography.ofRuns(lines.slice(isLabelled ? 1 : 0).flatMap(({ runs }) => runs));
+  const [body, local] = [typography.body, typography.bodyOn(source.number)];
+  const larger = style.size / Math.max(body.size, Math.min(local.size, CLEARLY_LARGER * body.size));
+  const numbering = parseNumbering(text);
+  const capitals = isCapitals(numbering?.title || text);
+  const centred = !rest && isCentred(box, piece.block.column, style.size);
+  const underlined = lines.every((line) => isUnderlined(line, source.rules));
+  const marks = [
+    style.italic && !local.italic,
+    style.color !== local.color && style.color !== body.color,
+    style.otherFont && !local.otherFont && !style.bold && !style.italic,
+    capitals,
+    underlined,
+  ];
+  const contrast =
+    (larger >= CLEARLY_LARGER ? 2 : larger >= SLIGHTLY_LARGER ? 1 : 0) +
+    (style.bold && !(body.bold && local.bold) ? 2 : 0) +
+    marks.filter(Boolean).length;
+  const isBelow = before?.block.page === source.number && before.block.kind !== "furniture" && before.y0 < box.y0;
+  const face = faceOf(style) + (rest ? " run-in" : "");
+  return {
+    ...box,
+    page: source.number,
+    first,
+    last,
+    kind: piece.block.kind,
+    lines,
+    rest,
+    text,
+    key: titleKey(text),
+    numbering,
+    style,
+    face,
+    look: `${face}${capitals ? " capitals" : ""}${underlined ? " underlined" : ""}${centred ? " centred" : ""}`,
+    size: style.size / body.size,
+    emphasis: emphasisOf({ ...style, capitals, centred, underlined, runIn: rest !== undefined }),
+    contrast,
+    isSmall: style.size < SMALLER * Math.min(body.size, local.size),
+    isCentred: centred,
+    spaceAbove: isBelow ? (box.y0 - before.y1) / style.size : Number.POSITIVE_INFINITY,
+  };
+}
+
+/** Typographers' usual order of rank among headings of one size. */
+function emphasisOf(look: TypeStyle & Record<"capitals" | "centred" | "underlined" | "runIn", boolean>): number {
+  const weights: [boolean, number][] = [
+    [look.runIn, -20],
+    [look.bold, 5],
+    [look.capitals, 4],
+    [look.centred, 3],
+    [look.color !== "", 1.5],
+    [look.underlined, 1],
+    [look.italic, -2],
+  ];
+  return weights.reduce((sum, [applies, weight]) => sum + (applies ? weight : 0), 0);
+}
+
+function isCentred(box: Rect, column: Rect, size: number): boolean {
+  const [left, right] = [box.x0 - column.x0, column.x1 - box.x1];
+  return left > 3 * size && Math.abs(left - right) < 2 * size;
+}
+
+/** A rule under the whole column is a border, not an underline. */
+function isUnderlined({ x0, x1, baseline, size }: Line, rules: Rect[]): boolean {
+  return rules.some(
+    (rule) =>
+      rule.y0 > baseline - 0.1 * size &&
+      rule.y1 < baseline + 0.35 * size &&
+      Math.abs(rule.x1 - x1) < size &&
+      rule.x0 > x0 - size &&
+      rule.x0 < (x0 + x1) / 2,
+  );
+}

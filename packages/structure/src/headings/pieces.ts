@@ -1,0 +1,78 @@
+import { type Rect, unionOf } from "@deepread/core";
+import type { Block, LaidOutPage, Line } from "../layout/model.ts";
+import { isFilingTitle } from "./filing-wording.ts";
+import { parseNumbering } from "./numbering.ts";
+import { faceOf, type TypeStyle, type Typography } from "./type-style.ts";
+import { breaksOff, isCapitals } from "./wording.ts";
+
+/** Consecutive lines of one block that are a heading together or not at all. */
+export interface Piece extends Rect {
+  block: Block;
+  lines: Line[];
+  text: string;
+}
+
+/** Type this much larger than the body's is broken by hand as often as by the margin. */
+const DISPLAY_SIZE = 1.25;
+/** A line that ends this many ems before the margin was ended on purpose. */
+const SHORT_BY_EMS = 4;
+
+export function piecesOf(pages: LaidOutPage[], typography: Typography): Piece[] {
+  return pages.flatMap(({ blocks }) => blocks.flatMap((block) => splitBlock(block, typography)));
+}
+
+export const pieceOf = (block: Block, lines: Line[]): Piece => ({
+  ...unionOf(lines),
+  block,
+  lines,
+  text: joinLines(lines.map(({ text }) => text)),
+});
+
+function splitBlock(block: Block, typography: Typography): Piece[] {
+  const { x0, y0, x1, y1, kind, lines, text } = block;
+  if (lines.length === 0 || kind === "code") return [{ x0, y0, x1, y1, block, lines, text }];
+  const groups: Line[][] = [];
+  lines.forEach((line, index) => {
+    const before = lines[index - 1];
+    if (before && !beginsAnew(line, before, block, typography)) groups.at(-1)?.push(line);
+    else groups.push([line]);
+  });
+  return groups.map((group) => pieceOf(block, group));
+}
+
+function beginsAnew(line: Line, before: Line, block: Block, typography: Typography): boolean {
+  if (/^\p{Ll}(?![.)])/u.test(line.text)) return false;
+  const [style, styleBefore] = [typography.ofLine(line), typography.ofLine(before)];
+  if (style.size !== styleBefore.size && before.runs[0]?.font !== "") return true;
+  const isSameFace = faceOf(style) === faceOf(styleBefore);
+  if (!isSameFace && before === block.lines[0] && isEmphatic(styleBefore) && !isEmphatic(style)) return true;
+  if (isFilingTitle(line.text) || (isFilingTitle(before.text) && line.text.startsWith("("))) return true;
+  if (!endsShort(before, line, block.column) || breaksOff(before.text)) return false;
+  if (!isSameFace || (parseNumbering(line.text)?.title ?? "") !== "" || /^part\s/i.test(line.text)) return true;
+  const isCentred = Math.abs(line.x0 + line.x1 - before.x0 - before.x1) < line.size && line.x0 !== before.x0;
+  if (isCentred) return isCapitals(line.text) !== isCapitals(before.text) || !isEmphatic(style);
+  const isHanging = line.x0 > before.x0 + line.size && isEmphatic(style);
+  return !isHanging && style.size < DISPLAY_SIZE * typography.body.size;
+}
+
+const isEmphatic = ({ bold, color }: TypeStyle): boolean => bold || color !== "";
+
+/** The first word of `next` would have fitted on `line`. */
+export function endsShort(line: Line, next: Line, column: Rect): boolean {
+  const word = /^[^\s\u2e80-\u9fff]*/.exec(next.text)?.[0] ?? "";
+  const wordWidth = ((next.x1 - next.x0) * word.length) / next.text.length;
+  return column.x1 - line.x1 > wordWidth + SHORT_BY_EMS * line.size;
+}
+
+const UNSPACED = /[\u2e80-\u9fff\uff00-\uffef]/;
+
+export function joinLines(texts: string[]): string {
+  let joined = texts[0] ?? "";
+  for (const text of texts.slice(1)) {
+    const end = joined.slice(-2);
+    if (/\p{Ll}[-\u00ad]/u.test(end) && /^\p{Ll}/u.test(text)) joined = joined.slice(0, -1) + text;
+    else if (/\p{L}-/u.test(end) || (UNSPACED.test(end.slice(-1)) && UNSPACED.test(text[0] ?? ""))) joined += text;
+    else joined += ` ${text}`;
+  }
+  return joined;
+}

@@ -1,0 +1,25 @@
+import type { Candidate } from "./candidates.ts";
+import type { Piece } from "./pieces.ts";
+import { fold } from "./wording.ts";
+
+/** A running header may stand on every other page, and skip one with a picture. */
+const PAGE_STEP = 2;
+/** Only this many pieces, furniture aside, stand above a heading that is repeated at the top of a page. */
+const TOP_PIECES = 2;
+
+/** Drops a heading that only repeats, at the top of a page, the one that its section already has. */
+export function withoutRepeats(headings: Candidate[], known: Set<Candidate>, pieces: Piece[]): Candidate[] {
+  const isAtTop = ({ first, page }: Candidate): boolean =>
+    pieces
+      .slice(Math.max(0, first - 4 * TOP_PIECES), first)
+      .filter(({ block }) => block.page === page && block.kind !== "furniture").length <= TOP_PIECES;
+  const lastSeen = new Map<string, Candidate>();
+  return headings.filter((heading, index) => {
+    const key = fold(heading.text);
+    const before = lastSeen.get(key);
+    lastSeen.set(key, heading);
+    if (!before || known.has(heading) || heading.page === before.page || !isAtTop(heading)) return true;
+    const isRunning = isAtTop(before) && heading.page - before.page <= PAGE_STEP;
+    return !(isRunning || before === headings[index - 1]);
+  });
+}

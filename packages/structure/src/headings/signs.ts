@@ -1,0 +1,57 @@
+import { estimateTokens } from "@deepread/core";
+import type { Candidate } from "./candidates.ts";
+import type { Piece } from "./pieces.ts";
+import { breaksOff, endsSentence, isCaption, isContinuation, isLabel, isNoTitle } from "./wording.ts";
+
+/** The document around the candidates. */
+export interface Surroundings {
+  pieces: Piece[];
+  /** Candidates by their first piece. */
+  starts: Map<number, Candidate>;
+}
+
+/** Text of this length is a paragraph, not a label or a name. */
+const PARAGRAPH_TOKENS = 14;
+/** Subheadings, a figure or a line of dates may stand between a heading and its text. */
+const LOOK_AHEAD = 6;
+const LONGEST_UNNUMBERED_TOKENS = 40;
+
+/** Rules out what only a bookmark or the contents could make a heading. */
+export function mayBeHeading(candidate: Candidate, { pieces }: Surroundings): boolean {
+  const { kind, text, numbering, contrast, isSmall, lines, rest, style } = candidate;
+  if (kind === "furniture" || kind === "figure" || kind === "footnote") return false;
+  if (isCaption(text) || isLabel(text) || isContinuation(text) || lines[0]?.runs[0]?.slanted) return false;
+  const title = numbering?.title ?? text;
+  if (numbering?.named && title === "") return !/^\p{Ll}/u.test(text) && (contrast > 0 || !endsSentence(text));
+  const isDotted = numbering !== undefined && numbering.path.length > 1;
+  if (isDotted && contrast >= 2) return /\p{L}/u.test(title);
+  if (isNoTitle(title) || breaksOff(title) || (isSmall && !(style.bold && numbering) && contrast < 3)) return false;
+  if (/^\p{Ll}+(?![\p{L}\d])/u.test(title) && candidate.size < 1.3 && !isDotted) return false;
+  if (!numbering && estimateTokens(text) > LONGEST_UNNUMBERED_TOKENS) return false;
+  const next = pieces[candidate.last + 1];
+  const runsOn = next?.block === pieces[candidate.last]?.block && /^\p{Ll}/u.test(next?.text ?? "");
+  return rest !== undefined || !runsOn;
+}
+
+/** Whether text or a table follows, before anything else of the same look. */
+export function opensText(candidate: Candidate, { pieces, starts }: Surroundings): boolean {
+  if (candidate.rest) return true;
+  let seen = 0;
+  for (let at = candidate.last + 1; seen < LOOK_AHEAD; at++) {
+    const piece = pieces[at];
+    if (!piece) return false;
+    const { kind } = piece.block;
+    if (kind === "furniture" || kind === "footnote") continue;
+    const other = starts.get(at);
+    if (kind === "table" || kind === "code") return true;
+    if (other && other.look === candidate.look && other.contrast > 0) {
+      // "Risk Factors" may stand directly over "1. Market Risk" in the same type.
+      if (other.numbering?.scheme === candidate.numbering?.scheme) return seen > 1;
+    } else if (other && other.size > candidate.size * 1.1 && other.contrast >= 2) return false;
+    const isProminent = other && other.contrast >= 2 && !other.rest;
+    if (!isProminent && (kind === "list" || estimateTokens(piece.text) >= PARAGRAPH_TOKENS || endsSentence(piece.text)))
+      return true;
+    seen++;
+  }
+  return candidate.size >= 1.3;
+}

@@ -1,0 +1,138 @@
+import type { TextRun } from "@deepread/core";
+import type { LaidOutPage, Line } from "../layout/model.ts";
+import { isCapitals } from "./wording.ts";
+
+/** How most of a line is set. */
+export interface TypeStyle {
+  size: number;
+  bold: boolean;
+  italic: boolean;
+  color: string;
+  /** None of it is in a font of the body text. */
+  otherFont: boolean;
+}
+
+/** Sizes this near are one size. OCR measures the letters themselves, so its sizes scatter more. */
+const SIZE_TOLERANCE = 1.035;
+const OCR_SIZE_TOLERANCE = 1.12;
+/** A line is bold or italic when this much of it is; the rest may be a formula or a number. */
+const MOST = 0.7;
+/** A font that sets this share of the running text is a body font: Chinese text has two. */
+const BODY_FONT_SHARE = 0.12;
+/** A page with this many characters of running text has a body style of its own, as an attached exhibit does. */
+const OWN_BODY_CHARACTERS = 400;
+/** Colours whose channels all lie below this read as black. */
+const DARK = 0x48;
+
+export class Tally<T> {
+  readonly counts = new Map<T, number>();
+  total = 0;
+
+  add(value: T, weight = 1): void {
+    this.counts.set(value, (this.counts.get(value) ?? 0) + weight);
+    this.total += weight;
+  }
+
+  share(value: T): number {
+    return (this.counts.get(value) ?? 0) / (this.total || 1);
+  }
+
+  commonest(): T | undefined {
+    let best: [T, number] | undefined;
+    for (const entry of this.counts) if (!best || entry[1] > best[1]) best = entry;
+    return best?.[0];
+  }
+}
+
+export const faceOf = ({ size, bold, italic, color }: TypeStyle): string =>
+  `${size}${bold ? "b" : ""}${italic ? "i" : ""}${color}`;
+
+/** The sizes, fonts and body style of a whole document. */
+export class Typography {
+  readonly body: TypeStyle;
+  private readonly sizes = new Map<number, number>();
+  private readonly bodyFonts = new Set<string>();
+  private readonly pageBodies = new Map<number, TypeStyle>();
+  private readonly styles = new Map<Line, TypeStyle>();
+
+  constructor(pages: LaidOutPage[]) {
+    const running = pages.map(runningLines);
+    const hasRunningText = running.reduce((sum, lines) => sum + lengthOf(lines), 0) >= OWN_BODY_CHARACTERS / 2;
+    const all = pages.flatMap(({ blocks }) => blocks.flatMap(({ lines }) => lines));
+    const sample = hasRunningText ? running.flat() : all;
+    const isScan = pages.filter(({ source }) => source.ocr).length > pages.length / 2;
+    this.clusterSizes(all, isScan ? OCR_SIZE_TOLERANCE : SIZE_TOLERANCE);
+
+    const fonts = new Tally<string>();
+    for (const { runs } of sample) for (const { font, text } of runs) fonts.add(font, text.length);
+    for (const font of fonts.counts.keys()) if (fonts.share(font) >= BODY_FONT_SHARE) this.bodyFonts.add(font);
+
+    this.body = this.commonestStyle(sample) ?? { size: 10, bold: false, italic: false, color: "", otherFont: false };
+    for (const lines of running) {
+      const style = lengthOf(lines) >= OWN_BODY_CHARACTERS ? this.commonestStyle(lines) : undefined;
+      if (lines[0] && style) this.pageBodies.set(lines[0].page, style);
+    }
+  }
+
+  bodyOn(page: number): TypeStyle {
+    return this.pageBodies.get(page) ?? this.body;
+  }
+
+  ofLine(line: Line): TypeStyle {
+    const style = this.styles.get(line) ?? this.ofRuns(line.runs);
+    this.styles.set(line, style);
+    return style;
+  }
+
+  ofRuns(all: TextRun[]): TypeStyle {
+    const lettered = all.length > 1 ? all.filter(({ text }) => /\p{L}/u.test(text)) : all;
+    const runs = lettered.length > 0 ? lettered : all;
+    const total = lengthOf(runs);
+    const longest = runs.reduce<TextRun | undefined>(
+      (a, b) => (a && a.text.length >= b.text.length ? a : b),
+      undefined,
+    );
+    // Small capitals are set as two sizes, of which the larger is the line's.
+    const isSmallCaps = runs.length > 1 && runs[0]?.font !== "" && isCapitals(runs.map(({ text }) => text).join(""));
+    const size = isSmallCaps ? Math.max(...runs.map((run) => run.size)) : (longest?.size ?? 0);
+    return {
+      size: this.sizes.get(tenths(size)) ?? tenths(size),
+      bold: lengthOf(runs.filter((run) => run.bold)) >= MOST * total,
+      italic: lengthOf(runs.filter((run) => run.italic)) >= MOST * total,
+      color: inkOf(longest?.color ?? ""),
+      otherFont: runs.every(({ font }) => font !== "" && !this.bodyFonts.has(font)),
+    };
+  }
+
+  /** The commonest sizes draw their neighbours to them. */
+  private clusterSizes(lines: Line[], tolerance: number): void {
+    const tally = new Tally<number>();
+    for (const { runs } of lines) for (const { size, text } of runs) tally.add(tenths(size), text.length);
+    const centres: number[] = [];
+    for (const [size] of [...tally.counts].sort((a, b) => b[1] - a[1])) {
+      const centre = centres.find((other) => Math.max(size / other, other / size) <= tolerance);
+      if (centre === undefined) centres.push(size);
+      this.sizes.set(size, centre ?? size);
+    }
+  }
+
+  private commonestStyle(lines: Line[]): TypeStyle | undefined {
+    const faces = new Tally<string>();
+    for (const line of lines) faces.add(faceOf(this.ofLine(line)), line.text.length);
+    const face = faces.commonest();
+    const line = lines.find((other) => faceOf(this.ofLine(other)) === face);
+    return line && this.ofLine(line);
+  }
+}
+
+const tenths = (size: number): number => Math.round(size * 10) / 10;
+const lengthOf = (pieces: { text: string }[]): number => pieces.reduce((sum, { text }) => sum + text.length, 0);
+
+/** The lines of paragraphs, as opposed to titles, labels and notes. */
+const runningLines = ({ blocks }: LaidOutPage): Line[] =>
+  blocks.flatMap(({ kind, lines }) => ((kind === "text" || kind === "list") && lines.length > 1 ? lines : []));
+
+function inkOf(color: string): string {
+  if (color === "#000000") return "";
+  return [1, 3, 5].every((at) => !(Number.parseInt(color.slice(at, at + 2), 16) >= DARK)) ? "" : color;
+}
