@@ -1,43 +1,55 @@
 import { type PositionedPage, type TextRun, unionOf } from "@deepread/core";
-import { findTables } from "../tables/find-tables.ts";
+import { findFurniture } from "./furniture.ts";
+import { joinerFor } from "./join-text.ts";
+import { commonest } from "./measures.ts";
 import type { Block, LaidOutPage, Line } from "./model.ts";
+import { blockOf, blocksOfPage, type DocumentStyle } from "./page-blocks.ts";
+import { isMonospaced } from "./paragraphs.ts";
+import { findStamps } from "./stamps.ts";
+import { type Angle, turnPage } from "./turn.ts";
 
-export function layOutPages(pages: PositionedPage[]): LaidOutPage[] {
-  return pages.map((source) => {
-    const page = source.number;
-    const column = unionOf(source.runs);
-    const tables = findTables(source);
-    const taken = new Set(tables.flatMap((table) => table.runs));
-    const rows: TextRun[][] = [];
-    for (const run of source.runs.filter((run) => !taken.has(run))) {
-      const last = rows.at(-1)?.at(-1);
-      if (last && Math.abs(last.baseline - run.baseline) < 0.5 * last.size) rows.at(-1)?.push(run);
-      else rows.push([run]);
-    }
-    const groups: Line[][] = [];
-    for (const runs of rows) {
-      const { baseline, size, bold } = runs[0] as TextRun;
-      const line = { ...unionOf(runs), page, text: runs.map((run) => run.text).join(" "), baseline, size, runs };
-      const last = groups.at(-1)?.at(-1);
-      const near = last && Math.abs(baseline - last.baseline) < 1.5 * size;
-      if (near && last.size === size && last.runs[0]?.bold === bold) groups.at(-1)?.push(line);
-      else groups.push([line]);
-    }
-    const blocks = groups.map(
-      (lines): Block => ({
-        ...unionOf(lines),
-        kind: "text",
-        page,
-        text: lines.map((l) => l.text).join(" "),
-        lines,
-        column,
-      }),
-    );
-    for (const region of tables) {
-      const at = blocks.findIndex((block) => block.y0 > region.y0);
-      const table: Block = { ...unionOf([region]), kind: "table", page, text: "", lines: [], column, region };
-      blocks.splice(at < 0 ? blocks.length : at, 0, table);
-    }
-    return { source, blocks };
+/** In points, for a document without text. */
+const DEFAULT_BODY_SIZE = 10;
+
+/** Finds each page's furniture, tables, figures and paragraphs, and puts them in reading order. */
+export function layOutPages(sources: PositionedPage[]): LaidOutPage[] {
+  const style = styleOf(sources.flatMap((page) => page.runs));
+  const turned = sources.map((source) => ({ source, ...turnPage(source, angleOfSheet(source)) }));
+  const furniture = findFurniture(
+    turned.map(({ page }) => page),
+    style.em,
+  );
+  return turned.map(({ source, page, turnBack }, index) => {
+    const { above = [], below = [], body = page.runs } = furniture[index] ?? {};
+    const stamps = findStamps({ ...page, runs: body }, style.em);
+    const stamped = new Set(stamps.flat());
+    const blocks = [
+      ...[...above, ...stamps.map((runs) => stampLine(runs, page.number))].map(furnitureBlock),
+      ...blocksOfPage({ ...page, runs: body.filter((run) => !stamped.has(run)) }, style),
+      ...below.map(furnitureBlock),
+    ];
+    return { source, blocks: blocks.map(turnBack) };
   });
 }
+
+function styleOf(runs: TextRun[]): DocumentStyle {
+  // Tables and labels are often smaller than the body, and may outweigh it.
+  const prose = runs.filter((run) => run.x1 - run.x0 > 15 * run.size);
+  const sample = prose.length >= 3 ? prose : runs;
+  return {
+    em: commonest(sample, (run) => run.size) || DEFAULT_BODY_SIZE,
+    isTypewritten: isMonospaced(commonest(sample, (run) => run.font) ?? ""),
+    join: joinerFor(() => runs.map((run) => run.text)),
+  };
+}
+
+/** A sideways table leaves its page's header upright; a page with nothing upright was turned as a whole. */
+const angleOfSheet = ({ runs }: PositionedPage): Angle =>
+  runs.some((run) => !run.angle) ? 0 : (commonest(runs, (run) => run.angle) ?? 0);
+
+function stampLine(runs: TextRun[], page: number): Line {
+  const { baseline = 0, size = 0 } = runs[0] ?? {};
+  return { ...unionOf(runs), page, text: runs.map((run) => run.text).join(" "), baseline, size, runs };
+}
+
+const furnitureBlock = (line: Line): Block => blockOf("furniture", [line], line.text, unionOf([line]), line);

@@ -26,6 +26,8 @@ export interface Block extends Rect {
   lines: Line[];
   /** The column that it stands in, by which indents and centring are judged. */
   column: Rect;
+  /** Its last line reaches the margin, so it may go on in the next column. */
+  endsFull?: boolean;
   /** Set when `kind` is `table`. */
   region?: TableRegion;
 }

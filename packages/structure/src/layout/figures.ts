@@ -1,0 +1,127 @@
+import { overlapX, type PositionedPage, type Rect, type TextRun, unionOf } from "@deepread/core";
+import { type Fragment, isProse, textOfRuns } from "./lines.ts";
+import { areaOf, distanceBetween, heightOf, holdsCentreOf, widthOf } from "./measures.ts";
+import { BULLET, endsSentence, FIGURE_LABEL, SECTION_NUMBER } from "./wording.ts";
+
+/** In points: anything smaller is an icon, a logo or a formula. */
+const MIN_SIDE = 36;
+/** A shape over more of the page than this is its background, or the scan itself. */
+const MAX_PAGE_SHARE = 0.7;
+/** In ems: how far apart the shapes of one figure lie, and how far off its labels. */
+const SHAPE_REACH = 2;
+const LABEL_REACH = 1.6;
+/** Fewer vector shapes are a frame or a flourish. */
+const MIN_SHAPES = 4;
+/** What is covered by more text than this is a text box or a form. */
+const MAX_TEXT_SHARE = 0.25;
+/** An axis has its numbers, then its title, then the legend. */
+const LABEL_RINGS = 3;
+
+export interface Figure extends Rect {
+  labels: Fragment[];
+  /** Labels that are not upright. */
+  turned: TextRun[];
+}
+
+interface Cluster extends Rect {
+  weight: number;
+}
+
+/** Pictures and charts with the text that labels them. `fragments` and `turned` are the text outside `tables`. */
+export function findFigures(
+  page: PositionedPage,
+  text: { fragments: Fragment[]; turned: TextRun[]; tables: Rect[] },
+  em: number,
+): Figure[] {
+  const { fragments, tables } = text;
+  const clusters = clustersOf(page, fragments, tables, em);
+  if (clusters.length === 0) return [];
+  const paragraphs = inParagraphs(fragments, em);
+  const free = new Set(fragments.filter((fragment) => !paragraphs.has(fragment)));
+  const turned = new Set(text.turned);
+
+  return clusters.flatMap((cluster) => {
+    const within = fragments.filter((fragment) => holdsCentreOf(cluster, fragment));
+    const covered = within.reduce((sum, fragment) => sum + areaOf(fragment), 0);
+    if (covered > MAX_TEXT_SHARE * areaOf(cluster) || tables.some((table) => holdsCentreOf(cluster, table))) return [];
+    if (within.filter((fragment) => paragraphs.has(fragment)).length > 2) return [];
+
+    const figure: Figure = { ...unionOf([cluster]), labels: [], turned: [] };
+    for (let ring = 0; ring < LABEL_RINGS; ring++) {
+      const isNear = (label: Rect): boolean => distanceBetween(figure, label) < LABEL_REACH * em;
+      const labels = [...free].filter((label) => holdsCentreOf(figure, label) || (isNear(label) && isLabel(label, em)));
+      const sideways = [...turned].filter(isNear);
+      for (const label of labels) free.delete(label);
+      for (const label of sideways) turned.delete(label);
+      figure.labels = figure.labels.concat(labels);
+      figure.turned = figure.turned.concat(sideways);
+      Object.assign(figure, unionOf([figure, ...labels, ...sideways]));
+    }
+    return [figure];
+  });
+}
+
+function clustersOf(page: PositionedPage, fragments: Fragment[], tables: Rect[], em: number): Cluster[] {
+  const prose = fragments.filter(isProse);
+  const isArtwork = (shape: Rect): boolean =>
+    areaOf(shape) < MAX_PAGE_SHARE * page.width * page.height &&
+    !tables.some((table) => distanceBetween(table, shape) < 1) &&
+    !prose.some((line) => holdsCentreOf(shape, line));
+  const shapes: Cluster[] = [
+    ...page.images.filter(isArtwork).map((image) => ({ ...image, weight: isLarge(image) ? MIN_SHAPES : 1 })),
+    ...[...page.drawings, ...page.fills.filter(({ color }) => color !== "#ffffff")]
+      .filter(isArtwork)
+      .map(({ x0, y0, x1, y1 }) => ({ x0, y0, x1, y1, weight: 1 })),
+  ];
+  if (shapes.length === 0) return [];
+  // Axes and grid lines hold a chart's bars together; rules by themselves make no figure.
+  const rules = page.rules.filter(
+    (rule) => isArtwork(rule) && shapes.some((shape) => distanceBetween(shape, rule) < 1),
+  );
+
+  let clusters: Cluster[] = [];
+  for (const shape of [...shapes, ...rules.map((rule) => ({ ...rule, weight: 0.25 }))]) {
+    const near = clusters.filter((cluster) => {
+      if (distanceBetween(cluster, shape) > SHAPE_REACH * em) return false;
+      const both = unionOf([cluster, shape]);
+      return !prose.some((line) => holdsCentreOf(both, line) && !holdsCentreOf(cluster, line) && line.size >= 0.9 * em);
+    });
+    if (near.length > 0) clusters = clusters.filter((cluster) => !near.includes(cluster));
+    clusters.push({
+      ...unionOf([shape, ...near]),
+      weight: near.reduce((sum, { weight }) => sum + weight, shape.weight),
+    });
+  }
+  return clusters.filter((cluster) => cluster.weight >= MIN_SHAPES && isLarge(cluster));
+}
+
+const isLarge = (rect: Rect): boolean => Math.min(widthOf(rect), heightOf(rect)) >= MIN_SIDE;
+
+/** Titles, captions, long lines of body text, and the short lines that end them. */
+function inParagraphs(fragments: Fragment[], em: number): Set<Fragment> {
+  const members = new Set<Fragment>();
+  let previous: Fragment | undefined;
+  for (const fragment of fragments) {
+    const text = textOfRuns(fragment.runs);
+    const goesOn =
+      previous !== undefined &&
+      members.has(previous) &&
+      Math.abs(previous.size - fragment.size) < 0.25 * fragment.size &&
+      Math.abs(fragment.baseline - previous.baseline) < 1.7 * fragment.size &&
+      (overlapX(previous, fragment) > 0 || Math.abs(previous.baseline - fragment.baseline) < 1);
+    const isTitle = fragment.size > 1.25 * em && /\p{L}{3}/u.test(text);
+    const isBody = isProse(fragment) && fragment.size >= 0.9 * em;
+    if (goesOn || isTitle || isBody || FIGURE_LABEL.test(text) || /^(?:sources?|notes?)\s*:/i.test(text)) {
+      members.add(fragment);
+    }
+    previous = fragment;
+  }
+  return members;
+}
+
+/** Beside a figure, only numbers and small print are taken for its labels: a short line may be the next heading. */
+function isLabel(fragment: Fragment, em: number): boolean {
+  const text = textOfRuns(fragment.runs);
+  if (!/\p{L}{2}/u.test(text)) return !BULLET.test(text);
+  return fragment.size < 0.92 * em && !isProse(fragment) && !endsSentence(text) && !SECTION_NUMBER.test(text);
+}

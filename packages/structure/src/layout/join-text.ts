@@ -1,0 +1,72 @@
+import { UNSPACED } from "./wording.ts";
+
+/** Joins the text before a line break to the text after it. */
+export type Joiner = (before: string, after: string) => string;
+
+const BROKEN_WORD = /(\p{L}+)[-‐]$/u;
+const WORDS = /\p{L}+(?:-\p{L}+)*/gu;
+/** First halves that keep their hyphen in any text. */
+const COMPOUND_OPENERS = /^(?:self|well|non|cross|half|high|low|long|short|third|first|second|two|three|one|so)$/;
+/** No word is longer; it keeps the search for one from reading a whole paragraph. */
+const LONGEST_WORD = 40;
+
+interface Spelling {
+  words: Set<string>;
+  /** Whether the document breaks words at all. Text printed from the web does not: its hyphens are the author's. */
+  hyphenates: boolean;
+}
+
+/** Mends a word broken at the end of a line as the rest of the document spells it. `readLines` is called if there is one. */
+export function joinerFor(readLines: () => string[]): Joiner {
+  let spelling: Spelling | undefined;
+  return (before, after) => {
+    const halves = halvesOf(before, after);
+    if (!halves) return before + (needsSpace(before, after) ? " " : "") + after;
+    if (/^(?:and|or|und|oder)$/.test(halves[1])) return `${before} ${after}`;
+    spelling ??= spellingOf(readLines());
+    const [head, tail] = halves;
+    const changesCase = /\p{Ll}$/u.test(head) !== /^\p{Ll}/u.test(tail);
+    const isOneWord = isSpeltSolid(halves, spelling.words) ?? (!changesCase && seemsOneWord(before, halves, spelling));
+    return (isOneWord ? before.slice(0, -1) : before) + after;
+  };
+}
+
+function halvesOf(before: string, after: string): [head: string, tail: string] | undefined {
+  if (!before.endsWith("-") && !before.endsWith("‐")) return undefined;
+  const head = BROKEN_WORD.exec(before.slice(-LONGEST_WORD))?.[1];
+  const tail = /^\p{L}+/u.exec(after)?.[0];
+  return head && tail ? [head, tail] : undefined;
+}
+
+function needsSpace(before: string, after: string): boolean {
+  const end = before.slice(-2);
+  if (UNSPACED.test(end.slice(-1) + after.charAt(0)) || /\S[-‐–—]$/.test(end)) return false;
+  return !(/[/_=]$/.test(end) && /(?:https?:|www\.)\S*$/.test(before.slice(-200)));
+}
+
+/** Undefined when the document has the word in neither form. */
+function isSpeltSolid([head, tail]: [string, string], words: Set<string>): boolean | undefined {
+  if (words.has((head + tail).toLowerCase())) return true;
+  return words.has(`${head}-${tail}`.toLowerCase()) ? false : undefined;
+}
+
+function seemsOneWord(before: string, [head, tail]: [string, string], { words, hyphenates }: Spelling): boolean {
+  const isInCompound = before.at(-head.length - 2) === "-";
+  const isWord = (half: string): boolean => half.length > 3 && words.has(half.toLowerCase());
+  if (isWord(tail) && (isInCompound || isWord(head))) return false;
+  return hyphenates && head.length > 1 && !COMPOUND_OPENERS.test(head.toLowerCase());
+}
+
+function spellingOf(lines: string[]): Spelling {
+  const words = new Set<string>();
+  const broken: [string, string][] = [];
+  lines.forEach((line, index) => {
+    const halves = halvesOf(lines[index - 1] ?? "", line);
+    if (halves) broken.push(halves);
+    const found: string[] = line.toLowerCase().match(WORDS) ?? [];
+    for (const word of found.slice(halves ? 1 : 0, line.endsWith("-") ? -1 : undefined)) words.add(word);
+  });
+  const verdicts = broken.map((halves) => isSpeltSolid(halves, words));
+  const count = (verdict: boolean): number => verdicts.filter((each) => each === verdict).length;
+  return { words, hyphenates: 2 * count(true) + 1 >= count(false) };
+}
