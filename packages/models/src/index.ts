@@ -5,3 +5,5 @@ export * from "./chat/open-chat.ts";
 export * from "./chat/overflow.ts";
 export * from "./chat/prompt-size.ts";
 export * from "./chat/written-calls.ts";
+export * from "./embeddings/open-embedder.ts";
+export * from "./rerank/open-reranker.ts";

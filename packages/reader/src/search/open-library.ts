@@ -1,49 +1,44 @@
-import { isReady, type SearchIndex } from "@deepread/store";
-import type { Library } from "../library.ts";
-import { cardCorpus } from "./cards.ts";
-import type { Language } from "./language.ts";
-import { queryTerms } from "./query.ts";
-import type { ScopedDocuments } from "./scoped-documents.ts";
-import type { LoadTree } from "./tree-cache.ts";
+import { isReady } from "@deepread/store";
+import type { DocumentPage, Library } from "../library.ts";
+import { searchCards } from "./keyword-search.ts";
+import { parseQuery } from "./query.ts";
+import { type Retriever, retrieve } from "./retrieve.ts";
 
-export function openLibrary(
-  documents: ScopedDocuments,
-  index: SearchIndex,
-  trees: LoadTree,
-  languages: Language[],
-): Library {
+type ListOptions = Parameters<Library["listDocuments"]>[0];
+
+/** Room for the cards of builds that are on their way in or out. */
+const SPARE_CARDS = 50;
+
+export function openLibrary(retriever: Retriever): Library {
+  const { documents, trees } = retriever;
   return {
     corpus: documents.corpus,
     document: async (reference) => documents.pin(await documents.require(reference)),
     tree: ({ live }) => trees(live.build),
-    async listDocuments({ query, where, offset = 0, limit }) {
-      if (!query) {
-        const page = await documents.page(true, { where, offset, limit });
-        return { documents: page.documents.filter(isReady).map((d) => documents.pin(d)), total: page.total };
-      }
-      const filter = {
-        ...documents.filter(await documents.named(undefined, where), where),
-        corpus: cardCorpus(documents.corpus),
-      };
-      const { matches, total } = await index.search(filter, queryTerms(query, languages), offset + limit);
-      const ready = await documents.ready(matches.slice(offset).map(({ doc_id }) => doc_id));
-      return { documents: [...ready.values()].map((d) => documents.pin(d)), total };
+    async listDocuments(options) {
+      const page = options.query ? await findDocuments(retriever, options) : await documents.page(true, options);
+      return { ...page, documents: page.documents.filter(isReady).map((document) => documents.pin(document)) };
     },
     async *scanDocuments(where) {
       for await (const document of documents.scan(true, where)) if (isReady(document)) yield documents.pin(document);
     },
     unready: (limit) => documents.page(false, { limit }),
-    async retrieve({ query, docs, where, top_k = 5, offset = 0 }) {
-      const filter = documents.filter(await documents.named(docs, where), where);
-      const { matches, total } = await index.search(filter, queryTerms(query, languages), offset + top_k);
-      const ready = await documents.ready(matches.map(({ doc_id }) => doc_id));
-      const hits = matches.slice(offset).flatMap(({ doc_id, build, passage }) => {
-        const document = ready.get(doc_id);
-        if (!document || documents.pin(document).live.build !== build) return [];
-        return [{ doc_id, doc_name: document.name, revision: document.live.revision, ...passage }];
-      });
-      return { hits, total };
-    },
+    retrieve: (request, signal) => retrieve(retriever, request, signal),
     pins: () => documents.pins(),
   };
+}
+
+async function findDocuments(
+  { index, documents, prepare }: Retriever,
+  { query = "", where, offset = 0, limit }: ListOptions,
+): Promise<DocumentPage> {
+  const [named, { languages }] = await Promise.all([documents.named(undefined, where), prepare()]);
+  const { terms } = parseQuery(query, languages);
+  const cards = await searchCards(index, documents.filter(named, where), terms, offset + limit + SPARE_CARDS);
+  const ready = await documents.ready(cards.matches.map(({ doc_id }) => doc_id));
+  const found = cards.matches.flatMap(({ doc_id, build }) => {
+    const document = ready.get(doc_id);
+    return document?.live.build === build ? [document] : [];
+  });
+  return { documents: found.slice(offset, offset + limit), total: cards.total - (cards.matches.length - found.length) };
 }

@@ -1,42 +1,25 @@
-import type { Metadata, ParsedDocument, ReaderSettings, SearchSettings } from "@deepread/core";
-import {
-  type BlobStore,
-  type Documents,
-  metadataTags,
-  type RecordStore,
-  type SearchIndex,
-  Table,
-} from "@deepread/store";
+import type { ParsedDocument } from "@deepread/core";
+import { openEmbedder, openReranker, type SearchModelSettings } from "@deepread/models";
+import { type BlobStore, type Documents, type RecordStore, type SearchIndex, Table } from "@deepread/store";
 import type { Library, Scope } from "../library.ts";
-import { cardCorpus, cardOf } from "./cards.ts";
-import { CORPUS_STATES, newCorpusState } from "./corpus-state.ts";
-import { DEFAULT_LANGUAGE, languageOf, loadLanguage } from "./language.ts";
+import { accepts, CORPUS_STATES, type CorpusState, isSpaceOf, mismatch } from "./corpus-state.ts";
+import { type BuildToIndex, checkEmbedding, indexBuild, removeBuild } from "./indexer.ts";
+import { loadLanguage } from "./language.ts";
 import { openLibrary } from "./open-library.ts";
-import { passagesOf } from "./passages.ts";
+import { EmbeddingCache, Embeddings } from "./passage-embeddings.ts";
+import { type ReindexOptions, reindex } from "./reindex.ts";
+import type { QueryVector, Retriever } from "./retrieve.ts";
 import { ScopedDocuments } from "./scoped-documents.ts";
 import { cachedTrees } from "./tree-cache.ts";
-import { weighPassages } from "./weigh-passages.ts";
 
 export interface SearchParts {
-  settings: SearchSettings & Pick<ReaderSettings, "DEEPREAD_TOP_K" | "DEEPREAD_WINDOW">;
+  settings: SearchModelSettings & Retriever["settings"];
   index: SearchIndex;
   records: RecordStore;
   documents: Documents;
   blobs: BlobStore;
-}
-
-export interface BuildToIndex {
-  corpus: string;
-  doc_id: string;
-  name: string;
-  metadata: Metadata;
-  build: string;
-  revision: string;
-}
-
-export interface ReindexOptions {
-  signal?: AbortSignal;
-  onProgress?(done: number, total: number): void;
+  /** Hears, once for each corpus, that this process has fallen back on keyword search. */
+  warn?(message: string): void;
 }
 
 export interface Search {
@@ -52,36 +35,51 @@ export interface Search {
   close(): Promise<void>;
 }
 
-export function openSearch({ settings, index, records, documents, blobs }: SearchParts): Search {
+export function openSearch({ settings, index, records, documents, blobs, warn }: SearchParts): Search {
+  const openedAt = new Date().toISOString();
   const states = new Table(records, CORPUS_STATES);
   const trees = cachedTrees(blobs, settings.DEEPREAD_TREE_CACHE_MB);
+  const embedder = openEmbedder(settings);
+  const reranker = openReranker(settings);
+  const cache = new EmbeddingCache(records);
+  const embeddings = embedder && new Embeddings(embedder, cache, settings);
+  const parts = { index, states, cache, embeddings, documents, blobs };
+  const warned = new Set<string>();
+
+  async function meaningOf(state: CorpusState, query: string, signal?: AbortSignal): Promise<QueryVector | undefined> {
+    if (!embeddings) return undefined;
+    const vector = await embeddings.ofQuery(query, signal);
+    const space = { model: embeddings.model, dimensions: vector.length };
+    if (isSpaceOf(state.space, space)) return { space, vector };
+    // On the far side of a `reindex` a process goes on by keyword: one with the new model until the switch, and one
+    // with the old model until it is restarted.
+    const overtaken = state.switched_at !== null && state.switched_at >= openedAt;
+    if (!overtaken && !accepts(state, space)) throw mismatch(state, space);
+    if (!warned.has(state.corpus)) warn?.(`Searching by keyword alone. ${mismatch(state, space).message}`);
+    warned.add(state.corpus);
+    return undefined;
+  }
+
+  async function prepare(corpus: string, query?: string, signal?: AbortSignal): ReturnType<Retriever["prepare"]> {
+    const state = await states.get(corpus);
+    if (!state) return { languages: [] };
+    const languages = await Promise.all(state.languages.map(loadLanguage));
+    return { languages, meaning: query ? await meaningOf(state, query, signal) : undefined };
+  }
+
   return {
-    async indexBuild(target, tree) {
-      const { corpus, doc_id, build, metadata } = target;
-      const code = await languageOf(tree);
-      const language = await loadLanguage(code);
-      await states.update(corpus, (state = newCorpusState(corpus)) =>
-        state.languages.includes(code) ? undefined : { ...state, languages: [...state.languages, code] },
-      );
-      const label = { corpus, doc_id, build, tags: metadataTags(metadata) };
-      await index.put(label, weighPassages(passagesOf(tree), language));
-      await index.put({ ...label, corpus: cardCorpus(corpus) }, [cardOf(target, tree, language)]);
+    indexBuild: (build, tree, signal) => indexBuild(parts, build, tree, signal),
+    removeBuild: (corpus, build) => removeBuild(parts, corpus, build),
+    checkEmbedding: (corpus) => checkEmbedding(parts, corpus),
+    library: async (scope) =>
+      openLibrary({
+        ...{ settings, index, trees, reranker },
+        documents: await ScopedDocuments.open(documents, scope),
+        prepare: (query, signal) => prepare(scope.corpus, query, signal),
+      }),
+    reindex: (corpus, options = {}) => reindex(parts, corpus, options),
+    async close() {
+      await Promise.all([embedder?.close(), reranker?.close()]);
     },
-    async removeBuild(corpus, build) {
-      await index.remove(corpus, build);
-      await index.remove(cardCorpus(corpus), build);
-    },
-    async checkEmbedding() {},
-    async library(scope) {
-      const codes = (await states.get(scope.corpus))?.languages ?? [DEFAULT_LANGUAGE];
-      return openLibrary(
-        await ScopedDocuments.open(documents, scope),
-        index,
-        trees,
-        await Promise.all(codes.map(loadLanguage)),
-      );
-    },
-    async reindex() {},
-    async close() {},
   };
 }

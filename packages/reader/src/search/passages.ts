@@ -80,3 +80,10 @@ function groupEvenly<T>(items: T[], sizeOf: (item: T) => number, limit: number):
   });
   return [...groups.values()];
 }
+
+/** Nearer headings say what a passage is about; those far above would only dilute it. */
+const HEADINGS_SHOWN = 2;
+
+/** As an embedding model or a reranker reads it. */
+export const withHeadings = ({ path, text }: Passage): string =>
+  [path.slice(-HEADINGS_SHOWN).join(" > "), text].filter(Boolean).join("\n").toWellFormed();

@@ -53,6 +53,11 @@ export class ScopedDocuments {
     return retired.some(({ build }) => build === pinned);
   }
 
+  /** The build that the scope reads, or would read. It pins nothing. */
+  buildOf(document: ReadyDocument | undefined): string | undefined {
+    return document && this.isOutdated(document) ? this.#pins.get(document.doc_id) : document?.live.build;
+  }
+
   async require(reference: string): Promise<ReadyDocument> {
     const document = await this.#catalogue.require(this.corpus, reference);
     if (!this.#holds(document)) {
@@ -90,6 +95,10 @@ export class ScopedDocuments {
     for await (const document of documents) {
       if (isReady(document) === ready && this.#holds(document, where)) yield document;
     }
+  }
+
+  async firstReady(limit: number, where?: Metadata): Promise<ReadyDocument[]> {
+    return (await this.page(true, { where, limit })).documents.filter(isReady);
   }
 
   /** In the order of their ids. */

@@ -85,7 +85,7 @@ export interface SearchIndex {
   search(filter: IndexFilter, query: TermWeights, limit: number): Promise<Matches>;
   /** How many builds a corpus has, and how many of them hold each term. */
   countBuilds(corpus: string, terms: string[]): Promise<{ all: number; holding: number[] }>;
-  /** For passages already written. Writing the same vectors again replaces them. */
+  /** They may come before their passages or after. Writing the same vectors again replaces them. */
   putVectors(space: VectorSpace, label: BuildLabel, vectors: PassageVector[]): Promise<void>;
   /** A passage scores its cosine with the query. */
   searchVectors(space: VectorSpace, filter: IndexFilter, query: Float32Array, limit: number): Promise<Match[]>;

@@ -4,6 +4,7 @@ import { openDatabase, transaction } from "../sqlite/database.ts";
 import { BestOf } from "./best-of.ts";
 import { addScores, invert } from "./postings.ts";
 import {
+  type BuildLabel,
   type IndexFilter,
   MAX_TOTAL,
   type Match,
@@ -62,6 +63,13 @@ export function openSqliteIndex(path: string): SearchIndex {
     }
   }
 
+  const register = ({ corpus, build, doc_id, tags }: BuildLabel): number =>
+    numberFrom(
+      `INSERT INTO builds (corpus, build, doc_id, tags, size) VALUES (?, ?, ?, ?, 0)
+       ON CONFLICT DO UPDATE SET tags = excluded.tags RETURNING key AS n`,
+      ...[corpus, build, doc_id, JSON.stringify(tags)],
+    );
+
   function buildsIn({ corpus, builds, exceptBuilds = [], tags = [] }: IndexFilter): BuildRow[] {
     const rows = sql(
       `SELECT key, build, doc_id, size FROM builds WHERE corpus = ?
@@ -100,15 +108,12 @@ export function openSqliteIndex(path: string): SearchIndex {
   }
 
   return {
-    async put({ corpus, build, doc_id, tags }, passages) {
+    async put(label, passages) {
       const postings = invert(passages);
       const terms = [...postings.keys()].sort();
       transaction(database, () => {
-        const key = numberFrom(
-          `INSERT INTO builds (corpus, build, doc_id, tags, size) VALUES (?, ?, ?, ?, ?)
-           ON CONFLICT DO UPDATE SET tags = excluded.tags, size = excluded.size RETURNING key AS n`,
-          ...[corpus, build, doc_id, JSON.stringify(tags), passages.length],
-        );
+        const key = register(label);
+        sql("UPDATE builds SET size = ? WHERE key = ?").run(passages.length, key);
         sql("DELETE FROM postings WHERE build = ?").run(key);
         sql("DELETE FROM passages WHERE build = ?").run(key);
         sql("INSERT OR REPLACE INTO vocabularies (rowid, terms) VALUES (?, ?)").run(
@@ -166,17 +171,16 @@ export function openSqliteIndex(path: string): SearchIndex {
           ),
         ),
       })),
-    putVectors: async (space, { corpus, build }, vectors) =>
+    putVectors: async (space, label, vectors) =>
       transaction(database, () => {
-        const [row] = buildsIn({ corpus, builds: [build] });
-        if (!row) return;
+        const key = register(label);
         for (let start = 0; start < vectors.length; start += VECTORS_PER_ROW) {
           const group = vectors.slice(start, start + VECTORS_PER_ROW);
           const positions = Uint32Array.from(group, ({ position }) => position);
           const packed = new Float32Array(group.length * space.dimensions);
           for (const [index, { vector }] of group.entries()) packed.set(vector, index * space.dimensions);
           sql("INSERT OR REPLACE INTO vectors VALUES (?, ?, ?, ?, ?)").run(
-            ...[row.key, spaceKey(space), positions[0] ?? 0, positions, packed],
+            ...[key, spaceKey(space), positions[0] ?? 0, positions, packed],
           );
         }
       }),

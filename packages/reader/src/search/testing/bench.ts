@@ -12,7 +12,7 @@ export type Bench = ReturnType<typeof openBench>;
 
 /** Search over real stores in a folder, with the pipeline's part of an ingest played by hand. */
 export function openBench(folder: string, environment: Record<string, string | undefined> = {}) {
-  const settings = settingsSchema.parse(environment);
+  const settings = { ...settingsSchema.parse(environment), DEEPREAD_HOME: folder };
   const cluster = settings.ELASTICSEARCH_URL && { url: settings.ELASTICSEARCH_URL, prefix: settings.DEEPREAD_PREFIX };
   const records = cluster ? openElasticsearchRecords(cluster) : openSqliteRecords(join(folder, "catalogue.db"));
   const index = cluster ? openElasticsearchIndex(cluster) : openSqliteIndex(join(folder, "index.db"));
@@ -29,10 +29,11 @@ export function openBench(folder: string, environment: Record<string, string | u
     await search.indexBuild({ corpus, doc_id, name, metadata, build, revision }, tree);
     const { title, format, page_count: pages, damage, sections } = tree;
     const sizes = { pages, sections: sections.length, paragraphs: 0, tokens: 0, bytes: 0 };
+    const origin = { parser_version: 1, ocr_settings: null, partial: false };
     const at = new Date().toISOString();
     await documents.records.update(documentKey(corpus, doc_id), (old) => ({
       ...{ corpus, doc_id, name, metadata, pending: null, litter: [], updated_at: at },
-      live: { build, revision, sha256: "", title, format, damage, ...sizes },
+      live: { build, revision, sha256: "", title, format, damage, ...sizes, ...origin },
       retired: old?.live ? [...old.retired, { build: old.live.build, revision: old.live.revision, at }] : [],
     }));
     return { doc_id, build, revision };

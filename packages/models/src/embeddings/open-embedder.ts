@@ -1,0 +1,66 @@
+import type { SearchSettings, Settings } from "@deepread/core";
+import { type LocalModelSettings, localModel, localName, TEXTS_PER_RUN } from "./local-models.ts";
+import { embedOnServer } from "./server-embeddings.ts";
+
+export type SearchModelSettings = SearchSettings &
+  LocalModelSettings &
+  Pick<Settings, "OPENAI_BASE_URL" | "OPENAI_API_KEY">;
+
+export interface Embedder {
+  model: string;
+  /** One vector of length 1 for each text. Passing faults are thrown, not retried. */
+  embed(texts: string[], signal?: AbortSignal): Promise<Float32Array[]>;
+  close(): Promise<void>;
+}
+
+const OPENAI_URL = "https://api.openai.com/v1";
+
+/** Undefined without `EMBEDDING_MODEL`. */
+export function openEmbedder(settings: SearchModelSettings): Embedder | undefined {
+  const model = settings.EMBEDDING_MODEL;
+  if (!model) return undefined;
+  const name = localName(model);
+  return { model, ...(name ? inProcess(name, settings) : onServer(model, settings)) };
+}
+
+function onServer(model: string, settings: SearchModelSettings): Omit<Embedder, "model"> {
+  const endpoint = {
+    role: "embedding",
+    settingPrefix: "EMBEDDING",
+    url: settings.EMBEDDING_BASE_URL ?? settings.OPENAI_BASE_URL ?? OPENAI_URL,
+    path: "embeddings",
+    // The chat server's key goes to no other server.
+    apiKey: settings.EMBEDDING_API_KEY ?? (settings.EMBEDDING_BASE_URL ? undefined : settings.OPENAI_API_KEY),
+    timeoutSeconds: settings.EMBEDDING_TIMEOUT_SECONDS,
+  };
+  const request = { model, dimensions: settings.EMBEDDING_DIMENSIONS };
+  return {
+    embed: async (texts, signal) => (await embedOnServer(endpoint, request, texts, signal)).map(toUnitVector),
+    async close() {},
+  };
+}
+
+function inProcess(name: string, settings: SearchModelSettings): Omit<Embedder, "model"> {
+  const local = localModel(name, settings, ({ pipeline }, options) => pipeline("feature-extraction", name, options));
+  return {
+    async embed(texts, signal) {
+      const extract = await local.get();
+      const vectors: number[][] = [];
+      for (let start = 0; start < texts.length; start += TEXTS_PER_RUN) {
+        signal?.throwIfAborted();
+        const output = await extract(texts.slice(start, start + TEXTS_PER_RUN), {
+          pooling: settings.EMBEDDING_POOLING,
+        });
+        vectors.push(...output.tolist());
+      }
+      return vectors.map((vector) => toUnitVector(vector.slice(0, settings.EMBEDDING_DIMENSIONS)));
+    },
+    close: local.close,
+  };
+}
+
+/** Elasticsearch refuses a vector of zeros, which a model may give for text that it has no tokens for. */
+function toUnitVector(values: number[]): Float32Array {
+  const length = Math.hypot(...values);
+  return Float32Array.from(values, (value) => (length > 0 ? value / length : 1 / Math.sqrt(values.length)));
+}
