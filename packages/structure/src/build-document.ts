@@ -55,7 +55,14 @@ function recoverFlow({ pages, bookmarks }: PositionedExtraction): Flow {
 }
 
 function declaredFlow({ items, title, format }: DeclaredExtraction): Flow {
-  return { items: DIVIDED_BY_FORMAT.has(format) ? items : renest(items), title, doubt: null };
+  if (DIVIDED_BY_FORMAT.has(format)) return { items, title, doubt: null };
+  return { items: renest(items), title: title || openingHeading(items), doubt: null };
+}
+
+/** A first heading is the title when no other is of its rank. */
+function openingHeading(items: FlowItem[]): string {
+  const [first, ...others] = items.filter((item) => item.kind === "heading");
+  return first && others.every(({ level }) => level > first.level) ? first.text : "";
 }
 
 function damagedPages(pages: PositionedPage[]): Pick<Damage, "ocr_pages" | "unread_pages"> {

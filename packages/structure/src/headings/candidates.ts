@@ -1,11 +1,12 @@
 import { estimateTokens, overlapX, overlapY, type PositionedPage, type Rect, unionOf } from "@deepread/core";
 import type { LaidOutPage, Line } from "../layout/model.ts";
 import { isFilingTitle } from "./filing-wording.ts";
+import { lookOf, type Traits } from "./looks.ts";
 import type { Nestable } from "./nest.ts";
 import { parseNumbering } from "./numbering.ts";
 import { endsShort, joinLines, type Piece } from "./pieces.ts";
 import { findRunIn } from "./run-in.ts";
-import { settleLetters } from "./series.ts";
+import { settleNumbers } from "./series.ts";
 import { faceOf, type TypeStyle, type Typography } from "./type-style.ts";
 import { breaksOff, endsSentence, isCapitals, isCaption, titleKey } from "./wording.ts";
 
@@ -24,13 +25,13 @@ export interface Candidate extends Nestable, Rect {
   /** How far its type departs from the body's: 0 for not at all, 2 for bold or clearly larger. */
   contrast: number;
   isSmall: boolean;
-  isCentred: boolean;
+  traits: Traits;
   /** In ems; infinite at the top of a column. */
   spaceAbove: number;
 }
 
 const MOST_LINES = 4;
-const LONGEST_TOKENS = 60;
+const LONGEST_TOKENS = 80;
 const CLEARLY_LARGER = 1.14;
 const SLIGHTLY_LARGER = 1.06;
 const SMALLER = 0.88;
@@ -60,7 +61,7 @@ export function findCandidates(pieces: Piece[], pages: LaidOutPage[], typography
     if (joined) candidates.pop();
     candidates.push(joined ?? candidate);
   });
-  return settleLetters(candidates);
+  return settleNumbers(candidates);
 }
 
 /** Whether `next` is the rest of a wrapped heading, or the title to a number that stands alone. */
@@ -73,14 +74,14 @@ function continues(next: Candidate, before: Candidate, column: Rect): boolean {
   const { numbering } = before;
   if (numbering?.title === "" && !isNumbered) {
     if (overlapY(end, start) > 0) return start.x0 > end.x0;
-    if (numbering.scheme === "exhibit" || gap > LABEL_GAP || gap < 0) return false;
+    if (numbering.scheme.startsWith("exhibit") || gap > LABEL_GAP || gap < 0) return false;
     const isAlike = next.face === before.face && !endsSentence(next.text);
     return numbering.named ? next.contrast >= 2 || isAlike : before.size >= 1.5 && next.size >= CLEARLY_LARGER;
   }
   if (isNumbered || isFilingTitle(next.text) || next.face !== before.face || before.contrast < 1) return false;
   if (gap > WRAP_GAP || gap < -1 || overlapX(end, start) <= 0 || endsSentence(before.text)) return false;
   if (before.lines.length + next.lines.length > MOST_LINES) return false;
-  if (breaksOff(before.text) || /^\p{Ll}/u.test(next.text)) return true;
+  if (breaksOff(before.text) || (numbering && before.text.endsWith(":")) || /^\p{Ll}/u.test(next.text)) return true;
   return isCapitals(before.text) === isCapitals(next.text) && (!endsShort(end, start, column) || before.size >= 1.5);
 }
 
@@ -103,10 +104,11 @@ function describeLines(lines: Line[], place: Place, typography: Typography): Can
   const capitals = isCapitals(numbering?.title || text);
   const centred = !rest && isCentred(box, piece.block.column, style.size);
   const underlined = lines.every((line) => isUnderlined(line, source.rules));
+  const isOtherFont = style.otherFont && !local.otherFont && !style.bold && !style.italic && larger < SLIGHTLY_LARGER;
   const marks = [
     style.italic && !local.italic,
     style.color !== local.color && style.color !== body.color,
-    style.otherFont && !local.otherFont && !style.bold && !style.italic,
+    isOtherFont || (style.otherFont && larger >= SLIGHTLY_LARGER && !style.bold),
     capitals,
     underlined,
   ];
@@ -116,6 +118,7 @@ function describeLines(lines: Line[], place: Place, typography: Typography): Can
     marks.filter(Boolean).length;
   const isBelow = before?.block.page === source.number && before.block.kind !== "furniture" && before.y0 < box.y0;
   const face = faceOf(style) + (rest ? " run-in" : "");
+  const traits = { capitals, centred, underlined, otherFont: isOtherFont, runIn: rest !== undefined };
   return {
     ...box,
     page: source.number,
@@ -129,28 +132,14 @@ function describeLines(lines: Line[], place: Place, typography: Typography): Can
     numbering,
     style,
     face,
-    look: `${face}${capitals ? " capitals" : ""}${underlined ? " underlined" : ""}${centred ? " centred" : ""}`,
+    traits,
+    ...lookOf(face, style, traits),
     size: style.size / body.size,
-    emphasis: emphasisOf({ ...style, capitals, centred, underlined, runIn: rest !== undefined }),
     contrast,
     isSmall: style.size < SMALLER * Math.min(body.size, local.size),
-    isCentred: centred,
+
     spaceAbove: isBelow ? (box.y0 - before.y1) / style.size : Number.POSITIVE_INFINITY,
   };
-}
-
-/** Typographers' usual order of rank among headings of one size. */
-function emphasisOf(look: TypeStyle & Record<"capitals" | "centred" | "underlined" | "runIn", boolean>): number {
-  const weights: [boolean, number][] = [
-    [look.runIn, -20],
-    [look.bold, 5],
-    [look.capitals, 4],
-    [look.centred, 3],
-    [look.color !== "", 1.5],
-    [look.underlined, 1],
-    [look.italic, -2],
-  ];
-  return weights.reduce((sum, [applies, weight]) => sum + (applies ? weight : 0), 0);
 }
 
 function isCentred(box: Rect, column: Rect, size: number): boolean {

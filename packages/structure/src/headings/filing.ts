@@ -3,7 +3,7 @@ import { isNotesTitle, isReportTitle, isStatementTitle } from "./filing-wording.
 import { isFirst, lastValue } from "./numbering.ts";
 import type { Piece } from "./pieces.ts";
 import { linkSeries, runsOf } from "./series.ts";
-import { endsSentence, fold, isContinuation, readsAsTitle } from "./wording.ts";
+import { endsSentence, fold, isContinuation, isTitleCase } from "./wording.ts";
 
 const LEVEL = { part: 1, item: 2, statement: 3, note: 4 };
 /** The cover names the form within this many pages; an annual report may be wrapped around it. */
@@ -42,8 +42,8 @@ export function levelsOfFiling(all: Candidate[], pieces: Piece[]): Map<Candidate
 
 function isDivision({ numbering, contrast, rest, text }: Candidate, scheme: string): boolean {
   if (numbering?.scheme.split(".")[0] !== scheme || /^\p{Ll}/u.test(text)) return false;
-  if (/^[\p{Ll},)“"]/u.test(numbering.title)) return false;
-  return contrast > 0 || (!rest && (numbering.title === "" || readsAsTitle(numbering.title)));
+  if (/^(?:[\p{Ll})“"]|, \D)/u.test(numbering.title)) return false;
+  return contrast > 0 || (!rest && (numbering.title === "" || isTitleCase(numbering.title)));
 }
 
 /** The heaviest run of rising numbers: it leaves out references to Items, and an index of them. */
@@ -70,8 +70,8 @@ function longestAscent(candidates: Candidate[]): Candidate[] {
 function closingDivisions(candidates: Candidate[], pieces: Piece[]): Candidate[] {
   const seen = new Set<string>();
   return candidates.filter((candidate) => {
-    const { numbering, text, kind } = candidate;
-    const isExhibit = numbering?.scheme.startsWith("exhibit") && /^\S+\s*\(?\d\S*(?: ?\(\w+\))*$/.test(text);
+    const { text, kind } = candidate;
+    const isExhibit = /^exhibit\s*\(?\d\S*(?: ?\(\w+\))*$/i.test(text);
     const isSignatures = /^signatures?$/.test(fold(text)) && seen.size === 0 && kind !== "furniture";
     if (!(isSignatures || (isExhibit && isNearTop(candidate, pieces, 3))) || seen.has(fold(text))) return false;
     seen.add(fold(text));
@@ -86,7 +86,7 @@ function isNearTop({ first, page }: Candidate, pieces: Piece[], most: number): b
 function pinFinancialStatements(candidates: Candidate[], pieces: Piece[], levels: Map<Candidate, number>): void {
   const leadsToTable = ({ last }: Candidate): boolean =>
     pieces.slice(last + 1, last + 1 + PIECES_TO_TABLE).some(({ block }) => block.kind === "table");
-  const titles = candidates.filter(({ rest, contrast, text }) => !rest && contrast > 0 && !endsSentence(text));
+  const titles = candidates.filter(({ rest, text }) => !rest && /^\p{Lu}/u.test(text) && !endsSentence(text));
   const statements = titles.filter((title) => isStatementTitle(title.text) && leadsToTable(title));
   // The notes follow the statements, whose titles are also printed over extracts elsewhere.
   const precede = (notes: Candidate): Candidate[] =>

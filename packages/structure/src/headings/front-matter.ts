@@ -14,8 +14,13 @@ const TITLE_PAGES = 2;
 const FIRST_PIECES = 4;
 /** The first text of this length ends the names and addresses under a title. */
 const PROSE_TOKENS = 45;
-/** What every filing's cover has above the company's name. */
-const COVER_FORMULA = /^(?:united states|securities and exchange commission|washington, d\.? ?c|arxiv:)/i;
+/** Prominent words at the top of a first page that are not its title. */
+const COVER_FORMULA =
+  /^(?:united states|securities and exchange commission|washington, d\.? ?c|arxiv:|for immediate release|(?:news|press) release$)/i;
+
+const COVER_PIECES = 60;
+const NAME_LABEL = /\(?exact name of registrant.*/i;
+const COMPANY = /^.{2,60}\b(?:inc|corp|corporation|company|plc|ltd)\.?$/i;
 
 /** The most prominent line of the first page that has one. */
 export function findTitle(candidates: Candidate[], pieces: Piece[]): Title | undefined {
@@ -37,17 +42,24 @@ export function findTitle(candidates: Candidate[], pieces: Piece[]): Title | und
   return candidate && { text: candidate.text, candidate };
 }
 
-/** "Acme Inc. Form 10-K for the fiscal year ended December 31, 2022": the largest line would not tell filings apart. */
+/** "Acme Inc., Form 10-K, December 31, 2022": the largest line would not tell filings apart. */
 function filingTitle(candidates: Candidate[], pieces: Piece[]): Title | undefined {
-  const lines = pieces.slice(0, 60).flatMap((piece) => piece.lines.map(({ text }) => text));
+  const lines = pieces
+    .slice(0, COVER_PIECES)
+    .flatMap(
+      ({ block, lines }) =>
+        block.region?.table.rows.flatMap(({ cells }) => cells.map(({ text }) => text).filter(Boolean)) ??
+        lines.map(({ text }) => text),
+    );
   const form = lines.find((text) => /^form\s+\d{1,2}-[A-Z](?:\/A)?$/i.test(text));
   const candidate = form && candidates.find(({ text }) => text.includes(form));
   if (!candidate) return undefined;
-  const nameAt = lines.findIndex((text) => /^\(?exact name of registrant/i.test(text));
-  const isName = (text: string): boolean =>
-    /\b(?:inc|corp|corporation|company|co|plc|ltd|l\.?p|n\.v)\b\.?$/i.test(text);
+  const nameAt = lines.findIndex((text) => NAME_LABEL.test(text));
+  const isName = (text: string): boolean => /\p{L}{2}/u.test(text) && !/^commission|^\(/i.test(text);
+  const printed = [lines[nameAt - 1], lines[nameAt]].map((text = "") => text.replace(NAME_LABEL, "").trim());
   const name =
-    nameAt > 0 && !/^commission|^_+$/i.test(lines[nameAt - 1] ?? "") ? lines[nameAt - 1] : lines.find(isName);
+    printed.findLast(isName)?.replace(/^.*file (?:number|no\.?):? [\d-]+ /i, "") ??
+    lines.find((text) => COMPANY.test(text));
   const period =
     /(?:for the (?:fiscal year|quarterly period) ended|date of report[^:]{0,45}:?)\s*(\p{L}+ \d{1,2} ?, ?\d{4})/iu.exec(
       lines.join(" "),

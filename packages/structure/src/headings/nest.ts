@@ -1,6 +1,6 @@
 import { isBelow, isFirst, type Numbering } from "./numbering.ts";
 import { linkSeries, type Numbered, type Series } from "./series.ts";
-import { isOuterMatter } from "./wording.ts";
+import { isContentsTitle, isOuterMatter } from "./wording.ts";
 
 /** What nesting needs to know of a heading. */
 export interface Nestable extends Numbered {
@@ -86,6 +86,7 @@ class Nesting {
   place(heading: Nestable): number {
     const { open } = this;
     if (heading.isTitle || open[0]?.isTitle) open.length = 0;
+    if (isContentsTitle(open.at(-1)?.text ?? "")) open.pop();
     open.length = heading.pin
       ? this.depthByPin(heading.pin)
       : (this.depthByNumber(heading) ?? this.depthByLook(heading));

@@ -22,7 +22,7 @@ const DIVISIONS: Record<string, string> = {
   chapter: "chapter|kapitel|chapitre|capítulo|capitolo|hoofdstuk|глава|unit|module|lesson|lecture",
   article: "article|artikel|artículo|articolo|статья",
   section: "section|sec\\.|abschnitt|sección|clause|раздел|§",
-  item: "item",
+  item: "items|item",
   note: "note",
   appendix: "appendix|annex|annexe|anhang|anlage|anexo|apéndice|appendice|attachment|приложение",
   exhibit: "exhibit",
@@ -60,7 +60,8 @@ const titleAfter = (match: RegExpExecArray): string =>
   match.input.slice(match[0].length).replace(/^[\s.:：、．|–—-]+/, "");
 
 function parseNamed(text: string): Numbering | undefined {
-  const match = NAMED.exec(text);
+  // Filings converted from HTML often have a link's anchor, and so a space, inside the numeral.
+  const match = NAMED.exec(text.replace(/^(part [IV]+) (?=[IV]+$)/i, "$1"));
   if (!match) return undefined;
   const [, word = "", number = "", suffix] = match;
   const division = DIVISION_OF.get(word.toLowerCase()) ?? word;
@@ -87,7 +88,9 @@ function parseDotted(text: string): Numbering | undefined {
   if (!match) return undefined;
   const path = (match[1] ?? "").split(/[.．] ?/).map(dottedValue);
   // "2.0" is how some documents write "2".
-  if (path.length === 2 && path[1] === 0) path.pop();
+  if (path.length === 2 && path[1] === 0) {
+    return { scheme: "1", path: path.slice(0, 1), named: false, mark: ".0", title: titleAfter(match) };
+  }
   return { scheme: path.map(() => "1").join("."), path, named: false, title: titleAfter(match) };
 }
 

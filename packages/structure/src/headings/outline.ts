@@ -6,6 +6,7 @@ import { levelsFromBookmarks, spreadLevels, taggedHeadings } from "./declared-le
 import { doubtAbout } from "./doubt.ts";
 import { levelsOfFiling } from "./filing.ts";
 import { findTitle, withoutFrontMatter } from "./front-matter.ts";
+import { evenOutLooks } from "./looks.ts";
 import { nest } from "./nest.ts";
 import { joinLines, type Piece, piecesOf } from "./pieces.ts";
 import { withoutRepeats } from "./repeats.ts";
@@ -43,6 +44,7 @@ export function outlineBlocks(pages: LaidOutPage[], bookmarks: Bookmark[]): Outl
     heading.stacked = headings[index - 1]?.last === heading.first - 1 && !headings[index - 1]?.rest;
     heading.isTitle = heading === title?.candidate && !known.has(heading);
   });
+  evenOutLooks(headings);
   if (filing.size === 0) spreadLevels(headings);
   const depths = nest(headings);
   return {

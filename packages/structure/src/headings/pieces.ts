@@ -47,6 +47,8 @@ function beginsAnew(line: Line, before: Line, block: Block, typography: Typograp
   const isSameFace = faceOf(style) === faceOf(styleBefore);
   if (!isSameFace && before === block.lines[0] && isEmphatic(styleBefore) && !isEmphatic(style)) return true;
   if (isFilingTitle(line.text) || (isFilingTitle(before.text) && line.text.startsWith("("))) return true;
+  const label = before === block.lines[0] ? parseNumbering(before.text) : undefined;
+  if (label?.named && label.title === "") return true;
   if (!endsShort(before, line, block.column) || breaksOff(before.text)) return false;
   if (!isSameFace || (parseNumbering(line.text)?.title ?? "") !== "" || /^part\s/i.test(line.text)) return true;
   const isCentred = Math.abs(line.x0 + line.x1 - before.x0 - before.x1) < line.size && line.x0 !== before.x0;

@@ -1,7 +1,7 @@
 import { estimateTokens, type FlowItem } from "@deepread/core";
 import { type Nestable, nest } from "./nest.ts";
 import { parseNumbering } from "./numbering.ts";
-import { linkSeries, runsOf, settleLetters } from "./series.ts";
+import { linkSeries, runsOf, settleNumbers } from "./series.ts";
 import { isCaption, isContinuation, isLabel, readsAsTitle } from "./wording.ts";
 
 interface Entry extends Nestable {
@@ -11,7 +11,7 @@ interface Entry extends Nestable {
 }
 
 /** One slip is the author's; levels that are at odds with this share of the numbers are a tool's. */
-const CONTRADICTED_SHARE = 0.1;
+const CONTRADICTED_SHARE = 0.05;
 /** A missed heading is one line. */
 const LONGEST_MISSED_TOKENS = 50;
 
@@ -20,7 +20,7 @@ const LONGEST_MISSED_TOKENS = 50;
  * contradict the numbering, the numbering decides. Otherwise the items are returned as they are.
  */
 export function renest(items: FlowItem[]): FlowItem[] {
-  const entries = settleLetters(items.flatMap(entryOf));
+  const entries = settleNumbers(items.flatMap(entryOf));
   const declared = entries.filter(({ level }) => level > 0);
   if (!contradictsNumbering(declared)) return items;
 
@@ -62,9 +62,8 @@ function contradictsNumbering(headings: Entry[]): boolean {
     let closed: Entry | undefined;
     while ((open.at(-1)?.level ?? 0) >= heading.level) closed = open.pop();
     const [above, before] = [parent.get(heading), previous.get(heading)];
-    const isInterrupted = before && closed && closed !== before && closed.numbering !== undefined;
-    if ((above && !open.includes(above)) || (isInterrupted && closed?.numbering?.scheme !== before.numbering?.scheme))
-      contradictions++;
+    const rival = closed?.numbering && closed.numbering.scheme !== heading.numbering?.scheme;
+    if ((above && !open.includes(above)) || (before && rival)) contradictions++;
     open.push(heading);
   }
   const links = new Set([...previous.keys(), ...parent.keys()]).size;
@@ -75,7 +74,7 @@ function contradictsNumbering(headings: Entry[]): boolean {
 /** Short numbered paragraphs in a series that is mostly headings. */
 function missedHeadings(entries: Entry[]): Set<Entry> {
   const isWorded = ({ level, numbering }: Entry): boolean =>
-    level > 0 || (numbering !== undefined && readsAsTitle(numbering.title) && !/\s\d+$/.test(numbering.title));
+    level > 0 || (numbering !== undefined && readsAsTitle(numbering.title) && !/\s\d+$|\|/.test(numbering.title));
   const numbered = entries.filter((entry) => entry.numbering && isWorded(entry));
   const runs = runsOf(
     numbered,

@@ -6,6 +6,8 @@ import { fold } from "./wording.ts";
 const PAGE_STEP = 2;
 /** Only this many pieces, furniture aside, stand above a heading that is repeated at the top of a page. */
 const TOP_PIECES = 2;
+/** "Example:" printed this often is a label of the text that follows, and would only crowd the contents. */
+const STOCK_LABEL_PRINTINGS = 5;
 
 /** Drops a heading that only repeats, at the top of a page, the one that its section already has. */
 export function withoutRepeats(headings: Candidate[], known: Set<Candidate>, pieces: Piece[]): Candidate[] {
@@ -13,8 +15,12 @@ export function withoutRepeats(headings: Candidate[], known: Set<Candidate>, pie
     pieces
       .slice(Math.max(0, first - 4 * TOP_PIECES), first)
       .filter(({ block }) => block.page === page && block.kind !== "furniture").length <= TOP_PIECES;
+  const printings = Map.groupBy(headings, ({ text }) => text);
+  const isStockLabel = ({ text, numbering }: Candidate): boolean =>
+    !numbering && /[:：]$/.test(text) && (printings.get(text)?.length ?? 0) >= STOCK_LABEL_PRINTINGS;
   const lastSeen = new Map<string, Candidate>();
   return headings.filter((heading, index) => {
+    if (isStockLabel(heading) && !known.has(heading)) return false;
     const key = fold(heading.text);
     const before = lastSeen.get(key);
     lastSeen.set(key, heading);

@@ -19,7 +19,9 @@ export function findRunIn(lines: Line[]): RunIn | undefined {
   const [first, second] = lines;
   if (!first) return undefined;
   const cut = styledLead(first) ?? numberedLead(first);
-  if (cut) return splitAt(lines, 0, cut);
+  const isBareNumber =
+    cut !== undefined && /^item/i.test(first.text) && parseNumbering(first.text.slice(0, cut))?.title === "";
+  if (cut && !isBareNumber) return splitAt(lines, 0, cut);
   const isWrapped = second && first.runs.every(isEmphasised) && parseNumbering(first.text);
   const secondCut = isWrapped ? styledLead(second) : undefined;
   return secondCut ? splitAt(lines, 1, secondCut) : undefined;

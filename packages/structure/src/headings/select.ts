@@ -114,8 +114,8 @@ function headingsOfLook(alike: Candidate[], chosen: Set<Candidate>, around: Surr
   const share = behaving.length / (distinct.length || 1);
   const isProven = distinct.filter((member) => chosen.has(member)).length >= Math.max(2, MAJORITY * distinct.length);
   return alike.filter((candidate) => {
-    const { contrast, text, spaceAbove, isCentred } = candidate;
-    if (isOuterMatter(text) && (contrast > 0 || isCentred) && spaceAbove >= SET_OFF) return true;
+    const { contrast, text, spaceAbove, traits } = candidate;
+    if (isOuterMatter(text) && (contrast > 0 || traits.centred) && spaceAbove >= SET_OFF) return true;
     if (contrast === 0) return false;
     if (isProven) return isWorded(candidate) && (contrast >= 2 || spaceAbove >= SET_OFF);
     if (!behaves(candidate)) return false;

@@ -79,12 +79,22 @@ function linkParents<T extends Numbered>(items: T[]): Map<T, T> {
   return parent;
 }
 
-/** Reads "I", "V" and "(i)" as letters where the letter before them is the last one seen and no "II" follows. */
-export function settleLetters<T extends Pick<Numbered, "numbering">>(items: T[]): T[] {
+/**
+ * Reads "I", "V" and "(i)" as letters where the letter before them is the last one seen and no "II" follows, and "1.0"
+ * as a subsection where the other chapters are not written so.
+ */
+export function settleNumbers<T extends Pick<Numbered, "numbering">>(items: T[]): T[] {
   const lastByScheme = new Map<string, number>();
   const numbered = items.flatMap(({ numbering }) => numbering ?? []);
   const settled = new Map<Numbering, Numbering>();
+  const chaptersWith = (test: (numbering: Numbering) => boolean): number =>
+    new Set(numbered.filter((numbering) => test(numbering) && numbering.title !== "").map(({ path }) => path[0])).size;
+  const zeroIsChild = 3 * chaptersWith(({ mark }) => mark === ".0") < chaptersWith(({ scheme }) => scheme === "1.1");
   numbered.forEach((numbering, index) => {
+    if (numbering.mark === ".0" && zeroIsChild) {
+      settled.set(numbering, { ...numbering, scheme: "1.1", path: [...numbering.path, 0], mark: undefined });
+      return;
+    }
     const { asLetter } = numbering;
     const following = numbered[index + 1];
     const romanGoesOn = following?.scheme === numbering.scheme && lastValue(following) === lastValue(numbering) + 1;
@@ -93,7 +103,7 @@ export function settleLetters<T extends Pick<Numbered, "numbering">>(items: T[])
     lastByScheme.set(reading.scheme, reading.path[0] ?? 0);
     settled.set(numbering, reading);
   });
-  return items.map((item) => (item.numbering?.asLetter ? { ...item, numbering: settled.get(item.numbering) } : item));
+  return items.map((item) => (item.numbering ? { ...item, numbering: settled.get(item.numbering) } : item));
 }
 
 /** The members of each series, in order. */

@@ -23,6 +23,8 @@ const BODY_FONT_SHARE = 0.12;
 const OWN_BODY_CHARACTERS = 400;
 /** Colours whose channels all lie below this read as black. */
 const DARK = 0x48;
+/** Channels this near are one shade. */
+const SHADE = 20;
 
 export class Tally<T> {
   readonly counts = new Map<T, number>();
@@ -51,6 +53,8 @@ export const faceOf = ({ size, bold, italic, color }: TypeStyle): string =>
 export class Typography {
   readonly body: TypeStyle;
   private readonly sizes = new Map<number, number>();
+  private readonly inks = new Map<string, string>();
+  private readonly palette: string[] = [];
   private readonly bodyFonts = new Set<string>();
   private readonly pageBodies = new Map<number, TypeStyle>();
   private readonly styles = new Map<Line, TypeStyle>();
@@ -99,9 +103,22 @@ export class Typography {
       size: this.sizes.get(tenths(size)) ?? tenths(size),
       bold: lengthOf(runs.filter((run) => run.bold)) >= MOST * total,
       italic: lengthOf(runs.filter((run) => run.italic)) >= MOST * total,
-      color: inkOf(longest?.color ?? ""),
+      color: this.inkOf(longest?.color ?? ""),
       otherFont: runs.every(({ font }) => font !== "" && !this.bodyFonts.has(font)),
     };
+  }
+
+  /** Empty for black; otherwise the first colour seen that the eye would take for this one. */
+  private inkOf(color: string): string {
+    let ink = this.inks.get(color);
+    if (ink === undefined) {
+      const isNear = (other: string): boolean =>
+        channelsOf(color).every((value, at) => Math.abs(value - (channelsOf(other)[at] ?? 0)) <= SHADE);
+      ink = channelsOf(color).some((value) => value >= DARK) ? (this.palette.find(isNear) ?? color) : "";
+      if (ink === color && ink !== "") this.palette.push(ink);
+      this.inks.set(color, ink);
+    }
+    return ink;
   }
 
   /** The commonest sizes draw their neighbours to them. */
@@ -132,7 +149,4 @@ const lengthOf = (pieces: { text: string }[]): number => pieces.reduce((sum, { t
 const runningLines = ({ blocks }: LaidOutPage): Line[] =>
   blocks.flatMap(({ kind, lines }) => ((kind === "text" || kind === "list") && lines.length > 1 ? lines : []));
 
-function inkOf(color: string): string {
-  if (color === "#000000") return "";
-  return [1, 3, 5].every((at) => !(Number.parseInt(color.slice(at, at + 2), 16) >= DARK)) ? "" : color;
-}
+const channelsOf = (color: string): number[] => [1, 3, 5].map((at) => Number.parseInt(color.slice(at, at + 2), 16));

@@ -13,7 +13,7 @@ export const withoutNumber = (text: string): string => parseNumbering(text)?.tit
 /** Equal for a heading and for its entry in the contents or the bookmarks, either of which may leave its number out. */
 export const titleKey = (text: string): string => fold(withoutNumber(text));
 
-export const isCapitals = (text: string): boolean => /\p{Lu}{3}/u.test(text) && !/\p{Ll}{2}/u.test(text);
+export const isCapitals = (text: string): boolean => /\p{Lu}{3}/u.test(text) && !/\p{Ll}{2}|\p{Lo}/u.test(text);
 
 /** Most words of four letters or more begin with a capital. */
 export function isTitleCase(text: string): boolean {
@@ -44,11 +44,13 @@ export const isCaption = (text: string): boolean => CAPTION.test(text);
 
 /** Numbered like sections and often as bold, but parts of the text. */
 const STATEMENT =
-  /^(?:theorem|lemma|proof|corollary|proposition|definition|remark|example|claim|specification|satz|beweis|bemerkung|beispiel|korollar|théorème|定理|引理|证明|定义|推论|例)\s*(?:[\d.:：(]|$)/i;
+  /^(?:theorem|lemma|proof|corollary|proposition|definition|remark|example|claim|property|assumption|observation|conjecture|specification|satz|beweis|bemerkung|beispiel|korollar|théorème|定理|引理|证明|定义|推论|例)\s*(?:[\d.:：(]|$)/i;
 const ASIDE =
   /^(?:notes?|sources?|warning|caution|tip|important|notice|注意?|说明|提示|警告|资料来源|数据来源|单位)\s*[:：!]/i;
+const CALL_OUT = /^(?:note|warning|caution|danger|tip|important|注意|警告)!?$/i;
 const CHECK_BOXES = /[□☐☑☒√✓]/;
-export const isLabel = (text: string): boolean => STATEMENT.test(text) || ASIDE.test(text) || CHECK_BOXES.test(text);
+export const isLabel = (text: string): boolean =>
+  STATEMENT.test(text) || ASIDE.test(text) || CALL_OUT.test(text) || CHECK_BOXES.test(text);
 
 const CONTENTS_TITLE =
   /^(?:(?:tableof|brief|detailed)?contents?|inhalt(?:sverzeichnis)?|tabledesmatières|sommaire|[íi]ndice|目[录錄次])$/;
