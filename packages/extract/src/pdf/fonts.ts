@@ -68,11 +68,9 @@ function declaredStyle(data: Uint8Array | undefined): Pick<Font, "bold" | "itali
   for (let entry = 12; entry + 16 <= directoryEnd; entry += 16) {
     const table = file.subarray(file.readUInt32BE(entry + 8));
     const tag = file.toString("latin1", entry, entry + 4);
-    if (tag === "OS/2" && table.length >= 6) style.bold ||= table.readUInt16BE(4) >= BOLD_WEIGHT;
-    if (tag === "head" && table.length >= 46) {
-      const macStyle = table.readUInt16BE(44);
-      style.bold ||= (macStyle & 1) !== 0;
-      style.italic = (macStyle & 2) !== 0;
+    // The style bits of the `head` table are no use: some subsetters set bold in every font.
+    if (tag === "OS/2" && table.length >= 64) {
+      return { bold: table.readUInt16BE(4) >= BOLD_WEIGHT, italic: (table.readUInt16BE(62) & 1) !== 0 };
     }
   }
   return style;
