@@ -3,7 +3,15 @@ import { centreX, countOf, neighbours, widthOf } from "./measures.ts";
 import { hasAmounts, lineText, type PhraseLine } from "./phrases.ts";
 import { lengthWithin, passes, type Stroke, strokesBetween } from "./rulings.ts";
 import type { Sheet } from "./sheet.ts";
-import { isCaption, isFigure, isStatementTitle, isUnits, isYear, startsInLowerCase } from "./wording.ts";
+import {
+  isCaption,
+  isFigure,
+  isFigureCaption,
+  isStatementTitle,
+  isUnits,
+  isYear,
+  startsInLowerCase,
+} from "./wording.ts";
 
 // Distances from one line's middle to the next, in ems.
 /** Up to here, lines may be one wrapped cell. */
@@ -14,6 +22,8 @@ const ROW_PITCH = 3.2;
 const WIDEST_PITCH = 6;
 const HEADER_PITCH = 2.3;
 
+/** A line so much larger than the rows around it is a heading between two tables. */
+const HEADING_SIZE = 1.22;
 /** More lines of labels in a row are a list or a paragraph. */
 const MOST_LABEL_LINES = 7;
 
@@ -65,6 +75,11 @@ function goesOn(rows: PhraseLine[], between: PhraseLine[], row: PhraseLine): boo
   if (steps.some((step) => step > widest)) return false;
   if (between.some((line) => isCaption(lineText(line)) || (isStatementTitle(lineText(line)) && !hasAmounts(row))))
     return false;
+  if (!hasAmounts(row) && between.some((line) => /^the following|^\(\w\) .{50}/i.test(lineText(line)))) return false;
+  if (
+    between.some((line) => isFigureCaption(lineText(line)) || line.size > HEADING_SIZE * Math.max(last.size, row.size))
+  )
+    return false;
   const end = stubEnd([...rows, row]);
   const fromStub = between.filter((line) => line.x0 < end - 2 * line.size);
   const across = fromStub.filter((line) => line.x1 > end + 2 * line.size);
@@ -88,7 +103,8 @@ const isRuledAcross = (strokes: Stroke[], area: Rect): boolean =>
 function isTitleLine(line: PhraseLine): boolean {
   return (
     (line.phrases.length <= 2 && !hasAmounts(line) && line.phrases.some(({ text }) => isStatementTitle(text))) ||
-    isCaption(lineText(line))
+    isCaption(lineText(line)) ||
+    isFigureCaption(lineText(line))
   );
 }
 
@@ -97,6 +113,12 @@ function headsColumns(line: PhraseLine, below: PhraseLine, rows: PhraseLine[], s
   if (pitch(line, below) > HEADER_PITCH || isTitleLine(line)) return false;
   const table = unionOf(rows);
   if (line.x1 > table.x1 + 4 * line.size || line.x1 < table.x0) return false;
+  const isOffCentre =
+    Math.abs(centreX(line) - centreX(table)) > 2 * line.size && line.x0 > table.x0 + widthOf(table) / 4;
+  const isStacked =
+    pitch(line, below) < WRAP_PITCH &&
+    below.phrases.some((phrase) => Math.abs(centreX(phrase) - centreX(line)) < line.size / 2);
+  if (isOffCentre && isStacked && !isUnits(lineText(line)) && line.size < 1.1 * below.size) return true;
   const rules = strokesBetween(sheet.horizontal, line.middle, below.middle);
   const end = stubEnd(rows.some(hasAmounts) ? rows.filter(hasAmounts) : rows);
   const underline = rules.find((rule) => passes(rule, centreX(line)));

@@ -1,4 +1,4 @@
-import { overlapX, type Rect, unionOf } from "@deepread/core";
+import { overlapX, overlapY, type Rect, unionOf } from "@deepread/core";
 import type { Block, OutlinedBlock } from "../layout/model.ts";
 import { isCaption, isStatementTitle, isUnits, mentionsUnits, startsInLowerCase } from "./wording.ts";
 
@@ -24,11 +24,12 @@ export const isTitled = (text: string): boolean =>
 
 const isSubtitle = (text: string): boolean => isUnits(text) || (text.length < LONGEST_SUBTITLE && SUBTITLE.test(text));
 
-const gapBetween = (upper: Rect, lower: Rect): number => lower.y0 - upper.y1;
+/** In whichever direction, for the page may be read sideways. */
+const gapBetween = (a: Rect, b: Rect): number => -Math.min(overlapX(a, b), overlapY(a, b));
 
 function isBeside(block: Block, table: Block, gap: number): boolean {
   const em = block.lines[0]?.size ?? 0;
-  return block.page === table.page && gap > -em && gap < FARTHEST_CAPTION * em && overlapX(block.column, table) > 0;
+  return block.page === table.page && gap < FARTHEST_CAPTION * em;
 }
 
 /** The block cut before its last `length` characters, with boxes to the nearest line. */
@@ -67,8 +68,7 @@ export function takeCaptionAbove(before: OutlinedBlock[], table: Block, titlesGo
   const caption: Block[] = [];
   while (caption.length < MOST_CAPTION_BLOCKS) {
     const block = before.at(-1);
-    if (!isProse(block) || !isBeside(block, table, gapBetween(block, caption[0] ?? table) / (caption.length + 1)))
-      break;
+    if (!isProse(block) || !isBeside(block, table, gapBetween(block, unionOf([table, ...caption])))) break;
     const { text } = block;
     const isTitle = (isTitled(text) && !titlesGoBelow && text.length < LONGEST_CAPTION) || isStatementTitle(text);
     const leadsIn = text.length < LONGEST_LEAD_IN && LEAD_IN.test(text) && !startsInLowerCase(text);

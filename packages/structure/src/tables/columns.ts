@@ -1,5 +1,7 @@
+import { unionOf } from "@deepread/core";
 import { centreX, countOf, firstWhere, widthOf } from "./measures.ts";
-import type { Phrase, PhraseLine } from "./phrases.ts";
+import { hasAmounts, type Phrase, type PhraseLine } from "./phrases.ts";
+import { isYear } from "./wording.ts";
 
 export interface Column {
   x0: number;
@@ -77,7 +79,19 @@ function mergeWhere(clusters: Cluster[], areOne: (a: Cluster, b: Cluster, shared
 export function columnsOf(header: PhraseLine[], body: PhraseLine[]): Column[] {
   const em = body[0]?.size ?? 0;
   const found: Cluster[] = [];
-  addPhrases(found, body, true);
+  // A heading in the middle of the body stands between columns as often as over one.
+  const isNumeric = countOf(body, hasAmounts) > body.length / 3;
+  const isSubheading = (line: PhraseLine): boolean =>
+    isNumeric &&
+    !hasAmounts(line) &&
+    line.phrases.some((phrase) => phrase.bold || isYear(phrase.text)) &&
+    line.x1 > stubLimit;
+  const stubLimit = centreX(unionOf(body));
+  addPhrases(
+    found,
+    body.filter((line) => !isSubheading(line)),
+    true,
+  );
   const clusters = mergeWhere(
     found,
     (a, b, shared) => a.bridges > 2 * shared || (shared === 0 && b.x0 - a.x1 < NEAR_MISS * em),

@@ -1,41 +1,107 @@
-import type { PositionedPage, TextRun } from "@deepread/core";
+import { overlapX, type PositionedPage, type TextRun, unionOf } from "@deepread/core";
 import type { TableRegion } from "../layout/model.ts";
 import { alignedTable } from "./aligned-table.ts";
 import { candidatesIn } from "./candidates.ts";
+import { reachOf } from "./columns.ts";
+import { type Fragment, fragmentOf } from "./fragment.ts";
 import { findLattices } from "./lattices.ts";
-import { centreX, centreY, firstWhere, heightOf, widthOf } from "./measures.ts";
+import { centreY, firstWhere, heightOf, neighbours, shareOf, widthOf } from "./measures.ts";
+import { type PhraseLine, phraseLines } from "./phrases.ts";
 import { ruledTable } from "./ruled-table.ts";
+import { RunPool } from "./run-pool.ts";
 import { type Sheet, sheetOf } from "./sheet.ts";
+import { titledTables } from "./titled-tables.ts";
+import { isFigure } from "./wording.ts";
 import { zonesOf } from "./zones.ts";
 
-/** Smaller lattices go first, so that a table in a framed page gets its runs before the frame does. */
-function ruledTables(runs: TextRun[], sheet: Sheet): TableRegion[] {
-  const lattices = findLattices(sheet).sort((a, b) => widthOf(a) * heightOf(a) - widthOf(b) * heightOf(b));
-  const downwards = lattices.length > 0 ? runs.toSorted((a, b) => centreY(a) - centreY(b)) : [];
-  const taken = new Set<TextRun>();
-  return lattices.flatMap((lattice) => {
-    const inside = downwards
-      .slice(
-        firstWhere(downwards, (run) => centreY(run) > lattice.y0),
-        firstWhere(downwards, (run) => centreY(run) >= lattice.y1),
-      )
-      .filter((run) => centreX(run) > lattice.x0 && centreX(run) < lattice.x1 && !taken.has(run));
-    const region = ruledTable(lattice, inside, sheet);
-    for (const run of region?.runs ?? []) taken.add(run);
-    return region ?? [];
+/** In ems: how far above its frame a table's header may stand. */
+const HEADER_RISE = 2.2;
+
+/** Adds a header that stands above the frame: a line with one label over each column. */
+function withHeaderAbove(table: Fragment, pool: RunPool, sheet: Sheet): Fragment {
+  if (table.headerStandsOut || table.columns.length < 3) return table;
+  const area = { ...table, y0: table.y0 - HEADER_RISE * (table.runs[0]?.size ?? 0), y1: table.y0 };
+  const line = phraseLines(pool.within(area), sheet).at(-1);
+  if (
+    !line ||
+    line.phrases.length < table.columns.length - 1 ||
+    line.runs.some(({ text, angle }) => angle || /[:：]/.test(text))
+  )
+    return table;
+  const labels = line.phrases.map((phrase) => ({
+    ...reachOf(table.columns, phrase),
+    top: -1,
+    bottom: -1,
+    text: phrase.text,
+  }));
+  if (labels.some(({ left, right }) => left < right) || neighbours(labels).some(([a, b]) => a.left === b.left))
+    return table;
+  return fragmentOf({
+    ...table,
+    area: { x0: table.x0, x1: table.x1, y0: line.y0, y1: table.y1 },
+    runs: [...line.runs, ...table.runs],
+    cells: [...labels, ...table.cells],
+    headerRows: 1,
   });
+}
+
+/** Smaller lattices go first, so that a table in a framed page gets its runs before the frame does. */
+function framedTables(runs: TextRun[], sheet: Sheet): Fragment[] {
+  const pool = new RunPool(runs);
+  const ruled = findLattices(sheet)
+    .sort((a, b) => widthOf(a) * heightOf(a) - widthOf(b) * heightOf(b))
+    .flatMap((lattice) => {
+      const table = ruledTable(lattice, pool.within(lattice), sheet);
+      return table ? pool.take(table) : [];
+    })
+    .map((table) => (table.isRuled ? pool.take(withHeaderAbove(table, pool, sheet)) : table));
+  return [...withoutParts(ruled, runs, sheet), ...titledTables(runs, pool, sheet)];
+}
+
+/** No table reaches across another. */
+function cutAround(lines: PhraseLine[], tables: Fragment[]): PhraseLine[][] {
+  const zone = unionOf(lines);
+  const cuts = tables
+    .filter((table) => overlapX(table, zone) > widthOf(table) / 2)
+    .map(centreY)
+    .sort((a, b) => a - b);
+  return [...Map.groupBy(lines, (line) => firstWhere(cuts, (cut) => cut > line.middle)).values()];
+}
+
+function alignedTables(runs: TextRun[], besides: Fragment[], sheet: Sheet): Fragment[] {
+  const taken = new Set(besides.flatMap((table) => table.runs));
+  const free = runs.filter((run) => !taken.has(run) && !run.angle && !run.slanted);
+  return zonesOf(free, sheet)
+    .flatMap((zone) => cutAround(zone, besides))
+    .flatMap((zone) => candidatesIn(zone, sheet))
+    .flatMap((lines) => alignedTable(lines, sheet) ?? []);
+}
+
+/** A frame round a row or two, or round figures without labels, may be a part of a table that is otherwise unruled. */
+const mayBePart = ({ table, isRuled }: Fragment): boolean =>
+  !isRuled ||
+  table.rows.length <= 2 ||
+  table.header_rows === 0 ||
+  table.rows.every(({ cells }) => isFigure(cells[0]?.text || "-"));
+
+/** With fewer of its runs outside the frames, an aligned table has merely picked up a neighbouring line. */
+const LEAST_UNFRAMED_SHARE = 0.25;
+
+function withoutParts(framed: Fragment[], runs: TextRun[], sheet: Sheet): Fragment[] {
+  if (!framed.some(mayBePart)) return framed;
+  const inGrids = new Set(framed.flatMap((table) => (table.isRuled ? table.runs : [])));
+  const wholes = alignedTables(
+    runs,
+    framed.filter((table) => !mayBePart(table)),
+    sheet,
+  ).filter((whole) => shareOf(whole.runs, (run) => !inGrids.has(run)) > LEAST_UNFRAMED_SHARE);
+  const inWholes = new Set(wholes.flatMap((whole) => whole.runs));
+  return framed.filter((table) => !table.runs.every((run) => inWholes.has(run)));
 }
 
 /** The page's tables, top to bottom. No run is in two of them; those in none stay text. */
 export function findTables(page: PositionedPage): TableRegion[] {
   const sheet = sheetOf(page);
-  const ruled = ruledTables(page.runs, sheet);
-  const taken = new Set(ruled.flatMap((region) => region.runs));
-  const aligned = zonesOf(
-    page.runs.filter((run) => !taken.has(run) && !run.angle),
-    sheet,
-  )
-    .flatMap((zone) => candidatesIn(zone, sheet))
-    .flatMap((lines) => alignedTable(lines, sheet) ?? []);
-  return [...ruled, ...aligned].sort((a, b) => a.y0 - b.y0);
+  const framed = framedTables(page.runs, sheet);
+  return [...framed, ...alignedTables(page.runs, framed, sheet)].sort((a, b) => a.y0 - b.y0);
 }

@@ -24,11 +24,11 @@ interface Parts extends Pick<Fragment, "page" | "cells" | "columns" | "isRuled" 
 
 export function fragmentOf({ area, headerRows, ...parts }: Parts): Fragment {
   const table = { header_rows: headerRows, rows: rowsOf(parts.cells, () => parts.page) };
-  return { ...area, ...parts, table };
+  return { ...parts, ...area, table };
 }
 
 /** The cells of each row, top to bottom and left to right. */
-export const cellRows = (cells: PlacedCell[]): PlacedCell[][] => [
+export const cellRows = <Cell extends PlacedCell>(cells: Cell[]): Cell[][] => [
   ...Map.groupBy(
     cells.toSorted((a, b) => a.top - b.top || a.left - b.left),
     (cell) => cell.top,

@@ -1,53 +1,10 @@
-import { unionOf } from "@deepread/core";
 import { type Column, type Reach, reachOf } from "./columns.ts";
 import type { PlacedCell } from "./grid.ts";
 import { centreX, countOf, neighbours, widthOf } from "./measures.ts";
-import { hasAmounts, type Phrase, type PhraseLine } from "./phrases.ts";
+import type { Phrase, PhraseLine } from "./phrases.ts";
 import { lengthWithin, passes, strokesBetween } from "./rulings.ts";
 import type { Sheet } from "./sheet.ts";
 import { isUnits, joinWrapped } from "./wording.ts";
-
-const MOST_HEADER_LINES = 12;
-/** Without amounts below to show where the body begins, a rule further down parts rows, not header and body. */
-const MOST_TEXT_HEADER_LINES = 5;
-
-/** How many of the lines label the columns. */
-export function headerLineCount(lines: PhraseLine[], sheet: Sheet): number {
-  const table = unionOf(lines);
-  const top = lines.slice(0, MOST_HEADER_LINES + 1);
-  const firstRow = top.findIndex((line) => line.phrases.length > 1);
-  const edgeAfter = neighbours(top).map(([above, below]) =>
-    [sheet.horizontal, sheet.shadeEdges].some((strokes) => {
-      const between = strokesBetween(strokes, above.middle, below.middle);
-      return (
-        between.some((stroke) => passes(stroke, table.x0 + above.size)) &&
-        between.reduce((sum, stroke) => sum + lengthWithin(stroke, table.x0, table.x1), 0) > 0.7 * widthOf(table)
-      );
-    }),
-  );
-  const firstEdge = edgeAfter.indexOf(true, firstRow) + 1;
-  const firstAmounts = top.findIndex(hasAmounts);
-  if (
-    firstAmounts === 0 &&
-    firstEdge === 1 &&
-    top[0]?.phrases.every((phrase) => phrase.bold) &&
-    !top[0].phrases.some(({ text }) => /[$,]/.test(text))
-  )
-    return 1;
-  if (firstAmounts >= 0) {
-    const isLabel = (line: PhraseLine): boolean =>
-      line.phrases.length === 1 && line.x0 < table.x0 + 3 * line.size && !isUnits(line.phrases[0].text);
-    const end = top.slice(0, firstAmounts).findLastIndex((line) => !isLabel(line)) + 1;
-    const lastEdge = edgeAfter.lastIndexOf(true, Math.max(0, end - 1)) + 1;
-    const textRows = top
-      .slice(firstEdge, end)
-      .filter((line) => line.phrases.length > 1 && line.x0 < table.x0 + line.size && !line.phrases[1]?.bold);
-    return lastEdge > 0 && firstEdge > 0 && textRows.length > 1 ? firstEdge : end;
-  }
-  if (firstEdge > 0 && firstEdge <= MOST_TEXT_HEADER_LINES) return firstEdge;
-  const firstPlain = top.findIndex((line) => !line.phrases.every((phrase) => phrase.bold));
-  return firstPlain > firstRow && firstPlain <= MOST_TEXT_HEADER_LINES ? firstPlain : 0;
-}
 
 interface Label extends Reach {
   texts: string[];
@@ -108,6 +65,7 @@ function reachesOf(line: PhraseLine, below: number, lower: Label[], columns: Col
     };
     const isStacked =
       under &&
+      countOf(own, (other) => other.left <= under.right && other.right >= under.left) === 1 &&
       under.top - line.middle < 1.5 * line.size &&
       Math.min(
         Math.abs(centreX(under.first) - centreX(phrase)),
@@ -127,16 +85,59 @@ function reachesOf(line: PhraseLine, below: number, lower: Label[], columns: Col
   });
 }
 
+/** A column without a label, such as the percentage beside a change, falls under the neighbour that leans towards it. */
+function coverBareColumns(labels: Label[], columns: Column[]): void {
+  columns.forEach((column, index) => {
+    if (index === 0 || labels.some(({ left, right }) => left <= index && index <= right)) return;
+    const leaning = labels.filter(({ left, right, first }) =>
+      right === index - 1
+        ? left > 0 &&
+          centreX(first) > centreX({ x0: columns[left]?.x0 ?? 0, x1: columns[right]?.x1 ?? 0 }) + first.size &&
+          first.x1 > (columns[right]?.x1 ?? 0)
+        : left === index + 1 && first.x0 < column.x1 + first.size,
+    );
+    const side = leaning[0]?.right === index - 1 ? "right" : "left";
+    for (const label of leaning) if (Math.abs(label[side] - index) === 1) label[side] = index;
+  });
+}
+
+/** Labels set only a space apart come as one phrase. In the header's last line it is cut, if it has a word for each column. */
+function wordsByColumn(phrase: Phrase, columns: Column[]): Phrase[] {
+  const { left, right } = reachOf(columns, phrase);
+  const letterWidth = widthOf(phrase) / phrase.text.length;
+  const words = [...phrase.text.matchAll(/(?:[#%] )?\S+/g)].map(({ 0: text, index }) => {
+    const x0 = phrase.x0 + index * letterWidth;
+    return { ...phrase, text, x0: x0 + letterWidth, x1: x0 + (text.length - 1) * letterWidth };
+  });
+  const fits =
+    words.length === right - left + 1 &&
+    words.every(
+      (word, index) => reachOf(columns, word).left === left + index && reachOf(columns, word).right === left + index,
+    ) &&
+    neighbours(words).every(([a, b]) => /^\d/.test(a.text) === /^\d/.test(b.text));
+  return left < right && fits && !isUnits(phrase.text) ? words : [phrase];
+}
+
 /** The header's cells: the lines over the same columns are one label, and a label over several others is a row above them. */
 export function headerCells(lines: PhraseLine[], bodyTop: number, columns: Column[], sheet: Sheet): PlacedCell[] {
   const labels: Label[] = [];
   let below = bodyTop;
-  for (const line of lines.toReversed()) {
+  for (const printed of lines.toReversed()) {
+    const [first, ...others] = labels.some(({ right }) => right > 0 && right < columns.length - 1)
+      ? printed.phrases
+      : printed.phrases.flatMap((phrase) => wordsByColumn(phrase, columns));
+    const line: PhraseLine = first ? { ...printed, phrases: [first, ...others] } : printed;
     const reaches = reachesOf(line, below, labels, columns, sheet);
     line.phrases.forEach((phrase, index) => {
       const { left, right } = reaches[index] ?? { left: 0, right: 0 };
       const under = labels.findLast((label) => label.left <= right && label.right >= left);
-      if (under && under.left <= left && under.right >= right) {
+      const sharers = under ? countOf(reaches, (other) => other.left <= under.right && other.right >= under.left) : 0;
+      if (
+        under &&
+        under.left <= left &&
+        under.right >= right &&
+        (sharers === 1 || under.left === under.right || under.top === line.middle)
+      ) {
         if (under.top === line.middle) under.texts[0] += ` ${phrase.text}`;
         else under.texts.unshift(phrase.text);
         Object.assign(under, { top: line.middle, first: phrase });
@@ -144,6 +145,7 @@ export function headerCells(lines: PhraseLine[], bodyTop: number, columns: Colum
     });
     below = line.middle;
   }
+  coverBareColumns(labels, columns);
   const cells: PlacedCell[] = [];
   const depths = columns.map(() => 0);
   for (const { left, right, texts } of labels.toReversed()) {

@@ -15,7 +15,7 @@ export interface Lattice extends Rect {
 
 // In points.
 /** How far a rule may stop short of the one that it meets. */
-const REACH = 2.5;
+const REACH = 3.5;
 /** Lines closer than this are one border, drawn double or unevenly. */
 const ONE_BORDER = 3.5;
 

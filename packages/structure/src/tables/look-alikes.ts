@@ -1,10 +1,13 @@
 import { type Rect, unionOf } from "@deepread/core";
+import { pitch } from "./candidates.ts";
+import { hasAxis } from "./charts.ts";
 import { type Column, reachOf } from "./columns.ts";
+import { cellRows } from "./fragment.ts";
 import type { PlacedCell } from "./grid.ts";
-import { countOf, median, neighbours, shareOf, widthOf } from "./measures.ts";
+import { centreX, clusters, countOf, median, neighbours, shareOf, widthOf } from "./measures.ts";
 import type { Phrase, PhraseLine } from "./phrases.ts";
 import { lengthWithin, strokesBetween } from "./rulings.ts";
-import { isDrawnOn, type Sheet } from "./sheet.ts";
+import { isChartArea, isDrawnOn, type Sheet } from "./sheet.ts";
 import { isFigure, isMarker, startsInLowerCase } from "./wording.ts";
 
 /** Aligned text read as a table, before it is known to be one. */
@@ -20,7 +23,8 @@ interface Evidence extends Draft {
   phrases: Phrase[];
   /** The body's rows that have two cells or more. */
   rows: PlacedCell[][];
-  /** Rules or shading run across it. */
+  /** How many rules or edges of shading run across it. */
+  ruleCount: number;
   isRuled: boolean;
   /** Figures fill a column after the first. */
   isNumeric: boolean;
@@ -29,41 +33,40 @@ interface Evidence extends Draft {
 
 function isTooSlight({ rows, header, columns, isRuled, isNumeric, body }: Evidence): boolean {
   const hasHeader = header.length >= 2;
-  if (isNumeric) {
-    const hasMoney = body.some(({ text }) => /[$€£¥]/.test(text));
-    return (
-      rows.length <
-      (hasHeader && (isRuled || hasMoney || columns.length > 3)
-        ? 1
-        : hasHeader || isRuled || hasMoney || columns.length > 3
-          ? 2
-          : 3)
-    );
-  }
-  return rows.length < (hasHeader && isRuled ? 1 : hasHeader || isRuled ? 2 : columns.length > 2 ? 3 : 4);
+  if (!isNumeric)
+    return rows.length < (hasHeader && isRuled ? 1 : hasHeader || isRuled ? 2 : columns.length > 2 ? 3 : 4);
+  const sums = countOf(body, ({ text }) => isFigure(text) && /[$€£¥]|\d,\d{3}/.test(text));
+  // The last row of a statement may stand alone on its page.
+  if (sums >= 2 && columns.length > 2 && rows.every((row) => row.slice(1).every(({ text }) => isFigure(text))))
+    return false;
+  const isBacked = isRuled || sums > 0 || columns.length > 3;
+  return rows.length < (hasHeader && isBacked ? 1 : hasHeader || isBacked ? 2 : 3);
 }
 
-/** Titles with page numbers that never go down. */
-function isContents({ rows, header, lines, columns }: Evidence): boolean {
+const PAGE_NUMBER = /^(?:[A-Z]-)?(\d{1,4})$|^[ivx]+$/;
+
+/** Titles with page numbers that never go down, or an index. */
+function isContents({ header, lines, columns, phrases }: Evidence): boolean {
+  if (shareOf(phrases, ({ text }) => /[\p{L})\d], \d{1,3}$/u.test(text)) > 0.5) return true;
+  const rows = lines.filter((line) => line.phrases.length > 1).map((line) => line.phrases.map(({ text }) => text));
   const pages = rows.flatMap(
     (row) =>
-      /^(?:[A-Z]-)?(\d{1,4})$|^[ivx]+$/
-        .exec(row.at(-1)?.text ?? "")
+      PAGE_NUMBER.exec(row.at(-1) ?? "")
         ?.slice(1)
         .map((digits) => Number(digits ?? 0)) ?? [],
   );
   if (pages.length < 0.6 * rows.length || columns.length > 5) return false;
-  const isTitled = (row: PlacedCell[]): boolean => /\p{L}/u.test(row.at(-2)?.text ?? "");
-  if (shareOf(rows, isTitled) < 0.7) return false;
+  if (shareOf(rows, (row) => /\p{L}/u.test(row.at(-2) ?? "")) < 0.7) return false;
   const lastLabel = header.find((cell) => cell.right === columns.length - 1)?.text;
-  if (lastLabel && /\b(?:page|seite)s?\b|页/i.test(lastLabel)) return true;
+  if (lastLabel && /\b(?:page|seite)s?\b|页|^[ivx\s]+$/i.test(lastLabel)) return true;
   if (lastLabel && header.length >= 2 && !lines.some((line) => line.hasLeader)) return false;
   return shareOf(neighbours(pages), ([a, b]) => b >= a) >= 0.8;
 }
 
 /** Numbered items, footnotes, references or headings, with their text. */
 function isList({ rows, header, isRuled, isNumeric, columns }: Evidence): boolean {
-  if (isNumeric || (header.length >= 2 && (isRuled || columns.length > 2))) return false;
+  if (header.length >= 2 && header[0]?.text.match(/\p{L}|#/u) && (isRuled || columns.length > 2)) return false;
+  if (isNumeric) return false;
   const isNumbering = (text: string): boolean =>
     isMarker(text) || /^(?:\[.{1,12}\]|[A-Z]?[\d.]{1,10}:?|\W{1,2}|\w)$/.test(text);
   return (
@@ -90,16 +93,99 @@ function isProse({ lines, phrases, columns, header, isRuled, isNumeric }: Eviden
   );
 }
 
-function isMathOrCode({ phrases, lines, isRuled, header, isNumeric }: Evidence): boolean {
-  if (isRuled && header.length >= 2) return false;
-  const isMath = ({ text, pieces }: Phrase): boolean =>
-    /[=∑∏∫∈∀∃⇒⇔≤≥{}\u{1d400}-\u{1d7ff}]/u.test(text) ||
-    pieces.some(({ run }) => /^CM(?:MI|SY|EX)|math/i.test(run.font));
-  if (shareOf(lines, (line) => line.phrases.some(isMath)) > 0.4 && !(isNumeric && header.length > 2)) return true;
+/** In characters: a cell this long that does not end its sentence was cut out of a paragraph. */
+const LONG_CELL = 28;
+
+/** Sentences run on from row to row. */
+function flowsDown({ body, header, ruleCount }: Evidence): boolean {
+  if (ruleCount > 3) return false;
+  const byColumn = Map.groupBy([...header, ...body], (cell) => cell.left);
+  return [...byColumn.values()].some((cells) => {
+    const pairs = neighbours(cells).filter(([above]) => above.text.length > LONG_CELL);
+    const flowing = countOf(
+      pairs,
+      ([above, below]) =>
+        !/[.:;)\]]$/.test(above.text) && /^\p{Ll}+\s/u.test(below.text) && below.text.length > LONG_CELL,
+    );
+    return flowing > 0 && flowing >= 0.45 * (cells.length - 1) && pairs.length >= 0.6 * (cells.length - 1);
+  });
+}
+
+/** Justified lines and spaced-out code have gaps as wide as a table's, but all alike. */
+function isJustified({ lines }: Evidence): boolean {
+  const isEven = ({ phrases, size }: PhraseLine): boolean => {
+    const gaps = neighbours(phrases).map(([a, b]) => b.x0 - a.x1);
+    const usual = median(gaps);
+    return (
+      gaps.length >= 3 &&
+      usual < 2.5 * size &&
+      shareOf(gaps, (gap) => Math.abs(gap - usual) < 0.05 * size) > 0.7 &&
+      shareOf(phrases, ({ amount }) => amount) < 0.5
+    );
+  };
   return (
-    !isNumeric &&
-    shareOf(phrases, ({ pieces }) => /mono|courier|consol|menlo|tt\d|code/i.test(pieces[0]?.run.font ?? "")) > 0.7
+    shareOf(
+      lines.filter(({ phrases }) => phrases.length > 2),
+      isEven,
+    ) > 0.55
   );
+}
+
+/** Blocks of text side by side, as on a slide or in a list of names: their lines are long, or do not stand level. */
+function isSideBySide({ lines, phrases, isRuled, isNumeric, header, rows }: Evidence): boolean {
+  if (isRuled || isNumeric) return false;
+  const isWide = (phrase: Phrase): boolean => widthOf(phrase) > 9 * phrase.size;
+  return crowdedShare(lines) > 0.25 || (header.length < 2 && rows.length < 5 && shareOf(phrases, isWide) > 0.85);
+}
+
+const MATH_SIGN = /[=∑∏∫∈∀∃⇒⇔≤≥←≔∣∂{}\u{1d400}-\u{1d7ff}\ufffd\uf8e5-\uf8ff]|^[()[\]|,+·]+$/u;
+/** In ems: the parts of fractions and the limits of sums stand closer than lines do. */
+const CROWDED_PITCH = 0.8;
+
+const crowdedShare = (lines: PhraseLine[]): number =>
+  shareOf(neighbours(lines), ([a, b]) => pitch(a, b) < CROWDED_PITCH);
+
+function isMathOrCode({ phrases, lines, isRuled, header, isNumeric }: Evidence): boolean {
+  const isCrowded = crowdedShare(lines) > 0.3;
+  const isMath = ({ text, pieces }: Phrase): boolean =>
+    !isFigure(text) &&
+    (MATH_SIGN.test(text) || pieces.some(({ run }) => /^(?:CM|LM)(?:MI|SY|EX)|math/i.test(run.font)));
+  const mathShare = shareOf(lines, (line) => line.phrases.some(isMath));
+  if (isCrowded && mathShare > 0.25) return true;
+  const isHeaded = header.filter(({ text }) => /\p{L}{2}/u.test(text) && !MATH_SIGN.test(text)).length >= 2;
+  if (isHeaded && (isRuled || isNumeric) && cellRows(header).length <= 3) return false;
+  const isCode = ({ pieces }: Phrase): boolean =>
+    /mono|courier|consol|menlo|tt\d|code/i.test(pieces[0]?.run.font ?? "");
+  return mathShare > 0.4 || (!isNumeric && shareOf(phrases, isCode) > 0.7);
+}
+
+/** In ems: how far out of line a cell may be. Brackets, decimals and marks push figures about; OCR is unsure of all edges. */
+const OUT_OF_LINE = { words: 0.2, figures: 1.2, ocr: 0.6 };
+
+/** Gaps that happen to fall below each other, in justified text or a diagram: the words beside them share no edge. */
+function isRagged({ lines, header, columns, rows, sheet, isRuled }: Evidence): boolean {
+  if (rows.length < 2)
+    return header.length > 2 * columns.length || (!isRuled && lines.length > 3 && header.length > columns.length + 2);
+  const byColumn = Map.groupBy(
+    lines.flatMap((line) => line.phrases),
+    (phrase) => reachOf(columns, phrase).left,
+  );
+  byColumn.delete(0);
+  const inLine = new Set<Phrase>();
+  for (const column of byColumn.values()) {
+    for (const edgeOf of [({ x0 }: Phrase) => x0, ({ x1 }: Phrase) => x1, centreX]) {
+      for (const [a, b] of neighbours(column.sort((a, b) => edgeOf(a) - edgeOf(b)))) {
+        const slack = OUT_OF_LINE[a.amount && b.amount ? "figures" : sheet.fromOcr ? "ocr" : "words"];
+        if (edgeOf(b) - edgeOf(a) < slack * a.size) inLine.add(a).add(b);
+      }
+    }
+  }
+  return inLine.size < (isRuled ? 0.4 : 0.55) * [...byColumn.values()].flat().length;
+}
+
+function isChart({ lines, area, sheet, body, columns, header }: Evidence): boolean {
+  const isComplete = header.length >= 2 && shareOf(cellRows(body), (row) => row.length === columns.length) > 0.9;
+  return isChartArea(sheet, area) || (!isComplete && hasAxis(lines));
 }
 
 /** Labels of a chart or a diagram, or the names and addresses on a title page: they do not keep to columns. */
@@ -107,7 +193,8 @@ function isScattered({ body, rows, columns, area, sheet, isRuled, header, isNume
   const rowCount = new Set(body.map((cell) => cell.top)).size;
   const filledShare = rows.flat().length / (rows.length * columns.length);
   if (isDrawnOn(sheet, area) && !(isRuled && filledShare > 0.8 && header.length >= 2)) return true;
-  if (header.length < 2 && body.every((cell) => isFigure(cell.text))) return true;
+  if (header.length < 2 && body.every(({ text }) => isFigure(text)) && !body.some(({ text }) => /[$€£¥]/.test(text)))
+    return true;
   if (filledShare < (isRuled && header.length >= 2 ? 0.25 : 0.5) || (rows.length < 0.4 * rowCount && header.length < 2))
     return true;
   if (isRuled || isNumeric) return false;
@@ -116,32 +203,51 @@ function isScattered({ body, rows, columns, area, sheet, isRuled, header, isNume
   return shareOf(phrases, isFlush) < (header.length >= 2 ? 0.5 : 0.75);
 }
 
-const LOOK_ALIKES = [isTooSlight, isContents, isList, isProse, isMathOrCode, isScattered];
+const LOOK_ALIKES = [
+  isTooSlight,
+  isContents,
+  isList,
+  isProse,
+  flowsDown,
+  isJustified,
+  isSideBySide,
+  isMathOrCode,
+  isRagged,
+  isChart,
+  isScattered,
+];
 
 export function isTable(draft: Draft, sheet: Sheet): boolean {
   const { lines, body, columns } = draft;
   if (columns.length < 2) return false;
   const area = unionOf(lines);
   const em = lines[0]?.size ?? 0;
-  const rows = [...Map.groupBy(body, (cell) => cell.top).values()]
-    .filter((row) => row.length > 1)
-    .map((row) => row.sort((a, b) => a.left - b.left));
+  const rows = cellRows(body).filter((row) => row.length > 1);
   const edges = [sheet.horizontal, sheet.shadeEdges].flatMap((strokes) =>
     strokesBetween(strokes, area.y0 - em, area.y1 + em),
   );
-  const ruledLength = edges.reduce((sum, edge) => sum + lengthWithin(edge, area.x0, area.x1), 0);
+  const levels = clusters(
+    edges.filter(({ from, to }) => to - from > 2 * em),
+    ({ at }) => at,
+    2,
+  ).filter((level) => level.reduce((sum, edge) => sum + lengthWithin(edge, area.x0, area.x1), 0) > 0.6 * widthOf(area));
+  const isNumber = ({ left, text }: PlacedCell): boolean =>
+    left > 0 && isFigure(text) && !/^\(\d{1,2}(?:\.\d+)?\)$/.test(text);
   const isNumeric =
-    countOf(rows, (row) =>
-      row.some((cell) => cell.left > 0 && isFigure(cell.text) && !/^\(\d{1,2}(?:\.\d+)?\)$/.test(cell.text)),
-    ) >=
-    0.5 * rows.length;
+    countOf(rows, (row) => row.some(isNumber)) >= 0.5 * rows.length &&
+    (rows.length > 2 ||
+      shareOf(
+        rows.flatMap((row) => row.slice(1)),
+        isNumber,
+      ) >= 0.5);
   const evidence = {
     ...draft,
     area,
     rows,
     sheet,
     isNumeric,
-    isRuled: ruledLength > 1.5 * widthOf(area) || (draft.header.length >= 2 && ruledLength > 0.7 * widthOf(area)),
+    ruleCount: levels.length,
+    isRuled: levels.length >= (draft.header.length >= 2 ? 1 : 2),
     phrases: lines.flatMap((line) => line.phrases),
   };
   return !LOOK_ALIKES.some((resembles) => resembles(evidence));

@@ -1,5 +1,17 @@
 import { type Rect, type TextRun, unionOf } from "@deepread/core";
-import { isAmount, isBullet, isCurrencySign, isFigure, isFigureEnding, isMarker } from "./wording.ts";
+import { groupIntoLines, isMarkOn, middleOf } from "./lines.ts";
+import { passes, strokesBetween } from "./rulings.ts";
+import type { Sheet } from "./sheet.ts";
+import {
+  asSuperscript,
+  isAmount,
+  isBullet,
+  isCurrencySign,
+  isFigure,
+  isFigureEnding,
+  isMarker,
+  tightened,
+} from "./wording.ts";
 
 /** Words that stand together on a line: at most one line of one cell. */
 export interface Phrase extends Rect {
@@ -28,41 +40,31 @@ export interface PhraseLine extends Rect {
 }
 
 // All in ems.
-/** Takes in raised and lowered marks, but not a cell centred between two lines. */
-const LINE_TOLERANCE = 0.42;
+
 /** Wider than a word space, even in most justified text. */
 const CELL_GAP = 0.7;
 /** OCR boxes hug the ink, which widens every gap. */
 const OCR_CELL_GAP = 1;
 /** Two figures are never one phrase, unless they touch. */
 const FIGURE_GAP = 0.2;
+/** A percent sign may have a narrow column of its own. */
+const FARTHEST_ENDING = 5;
 const WORD_GAP = 0.14;
 const DIGIT_WIDTH = 0.5;
 
+const SECTION_NUMBER = /^[A-Z\d]\d?(?:\.\d{1,2})*\.?$/;
 const LEADER = /(?:[.·…_]\s?){4,}|…{2,}/;
-
-const middleOf = (run: TextRun): number => run.baseline - 0.3 * run.size;
-
-/** Top to bottom, each left to right. */
-function groupIntoLines(runs: TextRun[]): TextRun[][] {
-  const lines: TextRun[][] = [];
-  let anchor: TextRun | undefined;
-  for (const run of runs.toSorted((a, b) => middleOf(a) - middleOf(b))) {
-    const em = anchor ? Math.min(Math.max(run.size, anchor.size), 1.6 * Math.min(run.size, anchor.size)) : 0;
-    if (anchor && middleOf(run) - middleOf(anchor) <= LINE_TOLERANCE * em) {
-      lines.at(-1)?.push(run);
-      if (run.size > 1.1 * anchor.size) anchor = run;
-    } else {
-      lines.push([run]);
-      anchor = run;
-    }
-  }
-  return lines.map((line) => line.sort((a, b) => a.x0 - b.x0));
-}
 
 function piecesOf(run: TextRun): Piece[] {
   const text = run.text.trim();
   const piece = (part: string, x0: number, x1: number): Piece => ({ text: part, x0, x1, y0: run.y0, y1: run.y1, run });
+  if (/\w [$€£¥]$/.test(text)) {
+    const signStart = run.x1 - DIGIT_WIDTH * run.size;
+    return [
+      piece(text.slice(0, -2), run.x0, signStart - FIGURE_GAP * run.size),
+      piece(text.slice(-1), signStart, run.x1),
+    ];
+  }
   const leader = LEADER.exec(text);
   if (leader) {
     const [before, after] = [text.slice(0, leader.index).trim(), text.slice(leader.index + leader[0].length).trim()];
@@ -88,23 +90,39 @@ export function phraseOf(pieces: Piece[]): Phrase {
   for (const piece of pieces) {
     const apart = previous && piece.x0 - previous.x1 > WORD_GAP * Math.max(size, piece.run.size);
     const isSign = previous && (isCurrencySign(previous.text) || previous.text === "(" || /^[)%]/.test(piece.text));
-    text += apart && !isSign ? ` ${piece.text}` : piece.text;
+    // On the line, a footnote's number would read as one more digit.
+    if (previous && /[\d)%]$/.test(text) && isMarkOn(previous.run, piece.run) && /^\d/.test(piece.text))
+      text += asSuperscript(piece.text);
+    else text += apart && !isSign ? ` ${piece.text}` : piece.text;
     size = Math.max(size, piece.run.size);
     previous = piece;
   }
-  const { x0, y0, x1, y1 } = unionOf(pieces);
+  const { y0, x1, y1, ...whole } = unionOf(pieces);
+  // A currency sign is set so far left that it may overlap the figures of the column before.
+  const [first, second] = pieces;
+  const x0 = first && second && isCurrencySign(first.text) ? Math.min(first.x1, second.x0) : whole.x0;
   const bold = pieces[0]?.run.bold ?? false;
+  text = tightened(text);
   return { x0, y0, x1, y1, text, size, bold, amount: isAmount(text), pieces };
 }
 
-function staysWith(group: Piece[], piece: Piece, next: Piece | undefined, cellGap: number): boolean {
+function staysWith(group: Piece[], piece: Piece, next: Piece | undefined, sheet: Sheet): boolean {
   const previous = group.at(-1);
   if (!previous) return false;
   const gap = (piece.x0 - previous.x1) / Math.max(previous.run.size, piece.run.size);
+  const walls = gap > 0 ? strokesBetween(sheet.vertical, previous.x1 - 1, piece.x0 + 1) : [];
+  if (walls.some((wall) => passes(wall, middleOf(piece.run)))) return false;
+  if (
+    isMarkOn(previous.run, piece.run) &&
+    !(next && /^\p{L}/u.test(next.text) && next.x0 - piece.x1 < piece.x0 - previous.x1)
+  )
+    return true;
   if (group.length === 1 && isBullet(previous.text)) return !isBullet(piece.text);
   if (isCurrencySign(previous.text) && /^[\d(.\-–—−]/.test(piece.text)) return true;
-  if (isFigureEnding(piece.text) && /[\d)—–-]$/.test(previous.text)) return gap < 3;
-  if (gap > cellGap) return false;
+  if (isFigureEnding(piece.text) && /[\d)—–-]$/.test(previous.text)) return gap < FARTHEST_ENDING;
+  if (/^\([a-z]\)$/.test(piece.text) && isAmount(previous.text)) return gap < FARTHEST_ENDING / 2;
+  if (isCurrencySign(piece.text) && next && isFigure(next.text) && next.x0 - piece.x1 > piece.run.size) return false;
+  if (gap > (sheet.fromOcr ? OCR_CELL_GAP : CELL_GAP)) return false;
   const opensFigure = isCurrencySign(piece.text)
     ? next !== undefined
     : isFigure(piece.text) && !/^\(\w\)$/.test(piece.text);
@@ -112,24 +130,29 @@ function staysWith(group: Piece[], piece: Piece, next: Piece | undefined, cellGa
   return !(opensFigure && isApart && group.length <= 4 && phraseOf(group).amount);
 }
 
-function phrasesOf(runs: TextRun[], cellGap: number): Phrase[] {
+function phrasesOf(runs: TextRun[], sheet: Sheet): Phrase[] {
   const pieces = runs.flatMap(piecesOf);
   const groups: Piece[][] = [];
   pieces.forEach((piece, index) => {
     const group = groups.at(-1);
-    if (group && staysWith(group, piece, pieces[index + 1], cellGap)) group.push(piece);
+    if (group && staysWith(group, piece, pieces[index + 1], sheet)) group.push(piece);
     else groups.push([piece]);
   });
   const phrases = groups.map(phraseOf);
   const [first, second] = phrases;
-  const isListItem = phrases.length === 2 && first && second && isMarker(first.text) && !second.amount;
+  const isListItem =
+    phrases.length === 2 &&
+    first &&
+    second &&
+    !second.amount &&
+    (isMarker(first.text) || (second.bold && SECTION_NUMBER.test(first.text)));
   return isListItem ? [phraseOf(pieces)] : phrases;
 }
 
 /** Runs as lines of phrases, top to bottom. A line of nothing but a leader is left out. */
-export function phraseLines(runs: TextRun[], fromOcr: boolean): PhraseLine[] {
+export function phraseLines(runs: TextRun[], sheet: Sheet): PhraseLine[] {
   return groupIntoLines(runs).flatMap((line): PhraseLine[] => {
-    const [first, ...others] = phrasesOf(line, fromOcr ? OCR_CELL_GAP : CELL_GAP);
+    const [first, ...others] = phrasesOf(line, sheet);
     if (!first) return [];
     const main = line.reduce((longest, run) => (run.x1 - run.x0 > longest.x1 - longest.x0 ? run : longest));
     const { x0, y0, x1, y1 } = unionOf([first, ...others]);

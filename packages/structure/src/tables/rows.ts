@@ -86,12 +86,20 @@ function habitsOf(lines: BodyLine[], stub: Column): Habits {
   };
 }
 
+const isRestOf = (upper: string, lower: string): boolean =>
+  /^\p{Lu}.*\s.*[^:]$/u.test(upper) && (endsMidPhrase(upper) || /^\p{Ll}{2,}\b/u.test(lower));
+
 /** Whether the lower label reads as the rest of the upper one. */
 function labelRunsOn(upper: Phrase, lower: Phrase, stub: Column): boolean {
   if (/[:：]$/.test(upper.text)) return false;
-  if (endsMidPhrase(upper.text) || (startsInLowerCase(lower.text) && !startsInLowerCase(upper.text))) return true;
+  if (
+    endsMidPhrase(upper.text) ||
+    (startsInLowerCase(lower.text) && !startsInLowerCase(upper.text) && upper.x1 - upper.x0 > 0.5 * (stub.x1 - stub.x0))
+  )
+    return true;
   const firstWord = ((lower.x1 - lower.x0) * (lower.text.split(" ", 1)[0]?.length ?? 0)) / lower.text.length;
-  const isFull = upper.x1 + firstWord + upper.size > stub.x1 && upper.x1 - upper.x0 > 12 * upper.size;
+  const isFull =
+    upper.text.includes(" ") && upper.x1 + firstWord + upper.size > stub.x1 && upper.x1 - upper.x0 > 12 * upper.size;
   return isFull && upper.bold === lower.bold && lower.x0 > upper.x0 - upper.size;
 }
 
@@ -99,11 +107,13 @@ function continuesRow(row: BodyLine[], line: BodyLine, habits: Habits): boolean 
   const figureColumns = new Set(
     row.flatMap(({ entries }) => entries.filter(({ phrase }) => isFigure(phrase.text)).map(({ left }) => left)),
   );
-  if (line.parted || line.entries.some(({ left, phrase }) => figureColumns.has(left) && isFigure(phrase.text)))
-    return false;
-  if (line.step < OVERLAP_PITCH) return true;
+  if (line.entries.some(({ left, phrase }) => figureColumns.has(left) && isFigure(phrase.text))) return false;
   const label = row.findLast((member) => member.label)?.label;
   const hasData = row.some((member) => member.hasData);
+  // Some filings set each line of a long label as a row of its own.
+  if (label && line.label && !hasData && isRestOf(label.text, line.label.text)) return true;
+  if (line.parted) return false;
+  if (line.step < OVERLAP_PITCH) return true;
   if (habits.partsRows && hasData && figureColumns.size === 0) return true;
   if (!line.label && figureColumns.size === 0 && hasData) return true;
   if (line.step > habits.wrapPitch) return false;
@@ -127,7 +137,7 @@ export function bodyCells(phraseLines: PhraseLine[], columns: Column[], firstRow
   const rows: BodyLine[][] = [];
   for (const line of lines) {
     const row = rows.at(-1);
-    if (row && row.length < MOST_LINES_IN_ROW && continuesRow(row, line, habits)) row.push(line);
+    if (row && columns.length > 1 && row.length < MOST_LINES_IN_ROW && continuesRow(row, line, habits)) row.push(line);
     else rows.push([line]);
   }
   return rows.flatMap((row, index) => {

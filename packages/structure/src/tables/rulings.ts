@@ -1,5 +1,5 @@
 import { type PositionedPage, type Rect, unionOf } from "@deepread/core";
-import { centreX, centreY, clusters, firstWhere, heightOf, widthOf } from "./measures.ts";
+import { centreX, centreY, clusters, firstWhere, heightOf, shareOf, widthOf } from "./measures.ts";
 
 /** A straight line: `at` is y for a horizontal one, which runs over x from `from` to `to`. */
 export interface Stroke {
@@ -8,10 +8,14 @@ export interface Stroke {
   to: number;
 }
 
-/** A page's lines as the eye sees them, whole, though they are mostly drawn cell by cell. Each list is sorted by `at`. */
+export type Shade = PositionedPage["fills"][number];
+
+/** A page's lines as the eye sees them, whole, though they are mostly drawn cell by cell. Strokes are sorted by `at`. */
 export interface Rulings {
   horizontal: Stroke[];
   vertical: Stroke[];
+  /** Patches of one colour other than white. */
+  shades: Shade[];
   /** Where shading begins or ends. */
   shadeEdges: Stroke[];
 }
@@ -20,19 +24,23 @@ export interface Rulings {
 const SAME_LINE = 1;
 /** Closes the gaps left at crossings, but not those between the underlines of neighbouring columns. */
 const JOINT = 1.6;
+/** Typesetters break upright rules where they cross level ones. */
+const UPRIGHT_JOINT = 6;
+
 const SHORTEST_STROKE = 4;
 /** A gap between fills that does not show. */
 const SEAM = 0.3;
 
 /** More than a table has columns; bounds the search on a page of heat maps. */
 const MOST_PATCHES_ABREAST = 40;
+const RULES_SAMPLED = 60;
 
-function mergeStrokes(strokes: Stroke[]): Stroke[] {
+function mergeStrokes(strokes: Stroke[], joint = JOINT): Stroke[] {
   const merged: Stroke[] = [];
   for (const level of clusters(strokes, (stroke) => stroke.at, SAME_LINE)) {
     let open: Stroke | undefined;
     for (const stroke of level.sort((a, b) => a.from - b.from)) {
-      if (open && stroke.from - open.to <= JOINT) open.to = Math.max(open.to, stroke.to);
+      if (open && stroke.from - open.to <= joint) open.to = Math.max(open.to, stroke.to);
       else {
         open = { ...stroke };
         merged.push(open);
@@ -53,11 +61,13 @@ export const passes = (stroke: Stroke, position: number): boolean => stroke.from
 export const lengthWithin = (stroke: Stroke, from: number, to: number): number =>
   Math.max(0, Math.min(stroke.to, to) - Math.max(stroke.from, from));
 
-export const isWhite = (color: string): boolean => /^#(?:f[c-f]){3}$/i.test(color);
+const isWhite = (color: string): boolean => /^#(?:f[c-f]){3}$/i.test(color);
+
+const bandOf = ({ y0, y1 }: Rect): string => `${Math.round(y0)} ${Math.round(y1)}`;
 
 /** Fills side by side, as one band for each row; the taller first where two begin together. */
 function bandsOf(fills: Rect[]): Rect[] {
-  const rows = Map.groupBy(fills, ({ y0, y1 }) => `${Math.round(y0)} ${Math.round(y1)}`).values();
+  const rows = Map.groupBy(fills, bandOf).values();
   return [...rows]
     .flatMap((row) => {
       const { y0, y1 } = unionOf(row);
@@ -80,19 +90,41 @@ function patchesOf(bands: Rect[]): Rect[] {
   return patches;
 }
 
-function shadeEdgesOf(fills: PositionedPage["fills"]): Stroke[] {
-  const patches = [...Map.groupBy(fills, (fill) => fill.color)].flatMap(([color, shade]) =>
-    isWhite(color) ? [] : patchesOf(bandsOf(shade)),
+const shadesOf = (fills: Shade[]): Shade[] =>
+  [...Map.groupBy(fills, (fill) => fill.color)].flatMap(([color, shade]) =>
+    patchesOf(bandsOf(shade)).map((patch) => ({ ...patch, color })),
   );
-  return mergeStrokes(patches.flatMap(({ x0, x1, y0, y1 }) => [y0, y1].map((at) => ({ at, from: x0, to: x1 }))));
+
+/**
+ * Striped tables shade their narrow spacer cells too. Those slivers look like upright rules, but are as tall as the
+ * shading beside them, and level rules seldom close them at both ends.
+ */
+function uprightsOf(rules: Rect[], horizontal: Stroke[], fills: Shade[]): Stroke[] {
+  const bands = new Set(fills.map(bandOf));
+  const isClosedAt = (x: number, y: number): boolean =>
+    strokesBetween(horizontal, y - JOINT, y + JOINT).some(
+      ({ from, to }) => from - UPRIGHT_JOINT < x && x < to + UPRIGHT_JOINT,
+    );
+  const isSliver = (rule: Rect): boolean =>
+    bands.has(bandOf(rule)) && !(isClosedAt(centreX(rule), rule.y0) && isClosedAt(centreX(rule), rule.y1));
+  const walls = clusters(rules, centreX, SAME_LINE).filter(
+    (line) => shareOf(line.slice(0, RULES_SAMPLED), isSliver) < 0.4,
+  );
+  return mergeStrokes(
+    walls.flat().map((rule) => ({ at: centreX(rule), from: rule.y0, to: rule.y1 })),
+    UPRIGHT_JOINT,
+  );
 }
 
 export function rulingsOf({ rules, fills }: PositionedPage): Rulings {
+  const shades = shadesOf(fills.filter(({ color }) => !isWhite(color)));
   const lying = rules.filter((rule) => widthOf(rule) >= heightOf(rule));
   const standing = rules.filter((rule) => widthOf(rule) < heightOf(rule));
+  const horizontal = mergeStrokes(lying.map((rule) => ({ at: centreY(rule), from: rule.x0, to: rule.x1 })));
   return {
-    horizontal: mergeStrokes(lying.map((rule) => ({ at: centreY(rule), from: rule.x0, to: rule.x1 }))),
-    vertical: mergeStrokes(standing.map((rule) => ({ at: centreX(rule), from: rule.y0, to: rule.y1 }))),
-    shadeEdges: shadeEdgesOf(fills),
+    horizontal,
+    vertical: uprightsOf(standing, horizontal, fills),
+    shades,
+    shadeEdges: mergeStrokes(shades.flatMap(({ x0, x1, y0, y1 }) => [y0, y1].map((at) => ({ at, from: x0, to: x1 })))),
   };
 }

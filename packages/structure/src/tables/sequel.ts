@@ -54,10 +54,18 @@ function hasOwnHeader({ table, headerStandsOut }: Fragment, rows: PlacedCell[][]
   return shareOf(ofAmounts, ([column]) => isLabelled(column)) > 0.5;
 }
 
+// A table's box is as the page shows it, which may be sideways; its columns are as it is read.
+const leftOf = ({ columns }: Fragment): number => columns[0]?.x0 ?? 0;
+const rightOf = ({ columns }: Fragment): number => columns.at(-1)?.x1 ?? 0;
+
 type Placing = (cell: PlacedCell) => PlacedCell | undefined;
 
 /** Facing pages have different margins, so the later page is tried both as it lies and moved under the first. */
-const shiftsOf = (first: Fragment, later: Fragment): number[] => [0, first.x0 - later.x0, first.x1 - later.x1];
+const shiftsOf = (first: Fragment, later: Fragment): number[] => [
+  0,
+  leftOf(first) - leftOf(later),
+  rightOf(first) - rightOf(later),
+];
 
 const byBorders =
   (first: Fragment, later: Fragment, shift: number): Placing =>
@@ -82,9 +90,9 @@ function byOverlap(first: Fragment, later: Fragment, shift: number): Placing {
 /** Under the same header, or at the same width, columns may be sized anew on each page. */
 function isSameShape(first: Fragment, later: Fragment, repeatsHeader: boolean): boolean {
   if (first.columns.length !== later.columns.length) return false;
-  const width = first.x1 - first.x0;
+  const width = rightOf(first) - leftOf(first);
   const drift = (column: Column, index: number): number =>
-    Math.abs(centreX(column) - first.x0 - (centreX(later.columns[index] ?? column) - later.x0));
+    Math.abs(centreX(column) - leftOf(first) - (centreX(later.columns[index] ?? column) - leftOf(later)));
   return repeatsHeader || (!first.isRuled && first.columns.every((column, index) => drift(column, index) < width / 12));
 }
 

@@ -1,6 +1,7 @@
 import { overlapX, overlapY, type PositionedPage, type Rect, type TextRun } from "@deepread/core";
+import { barChartsOf } from "./charts.ts";
 import { centreX, centreY, countOf, firstWhere, heightOf, widthOf } from "./measures.ts";
-import { isWhite, type Rulings, rulingsOf } from "./rulings.ts";
+import { type Rulings, rulingsOf } from "./rulings.ts";
 
 /** All that is on a page besides its text. */
 export interface Sheet extends Rulings {
@@ -8,12 +9,15 @@ export interface Sheet extends Rulings {
   fromOcr: boolean;
   /** Curves and slants, by their tops. */
   drawings: Rect[];
-  fills: PositionedPage["fills"];
+
+  barCharts: Rect[];
 }
 
 export function sheetOf(page: PositionedPage): Sheet {
   const drawings = page.drawings.toSorted((a, b) => a.y0 - b.y0);
-  return { ...rulingsOf(page), page: page.number, fromOcr: page.ocr !== undefined, drawings, fills: page.fills };
+  const rulings = rulingsOf(page);
+  const barCharts = barChartsOf(rulings.shades, page.runs);
+  return { ...rulings, page: page.number, fromOcr: page.ocr !== undefined, drawings, barCharts };
 }
 
 /** Larger, in points, than the ticks, arrows and icons that stand in cells. */
@@ -34,11 +38,10 @@ export function isDrawnOn({ drawings }: Sheet, area: Rect): boolean {
 }
 
 /** Whether the header is bold or shaded where the body is not. A few runs stand for each. */
-export function standsOut(header: TextRun[], body: TextRun[], { fills }: Sheet): boolean {
+export function standsOut(header: TextRun[], body: TextRun[], { shades }: Sheet): boolean {
   const shadeOf = (run: TextRun): string | undefined =>
-    fills.findLast(
-      ({ x0, y0, x1, y1, color }) =>
-        x0 < centreX(run) && centreX(run) < x1 && y0 < centreY(run) && centreY(run) < y1 && !isWhite(color),
+    shades.findLast(
+      ({ x0, y0, x1, y1 }) => x0 < centreX(run) && centreX(run) < x1 && y0 < centreY(run) && centreY(run) < y1,
     )?.color;
   const last = header.at(-1);
   if (!last) return false;
@@ -47,3 +50,9 @@ export function standsOut(header: TextRun[], body: TextRun[], { fills }: Sheet):
   const below = body.filter((run) => overlapX(run, last) > 0).slice(0, 4);
   return shade !== undefined && below.every((run) => shadeOf(run) !== shade);
 }
+
+/** In points: how far from its bars a chart's labels stand. */
+const LABEL_REACH = 24;
+
+export const isChartArea = ({ barCharts }: Sheet, area: Rect): boolean =>
+  barCharts.some((bars) => overlapX(bars, area) > 0 && overlapY(bars, area) + LABEL_REACH > heightOf(area) / 2);

@@ -2,9 +2,9 @@
 
 const CURRENCY = "(?:[A-Z]{0,3}[$€£¥￥₹₩])";
 const CURRENCY_SIGN = new RegExp(`^\\(?${CURRENCY}\\(?$`);
-const FOOTNOTE_MARK = String.raw`(?:\s?(?:\(\w{1,2}\)|[*†‡]+),?)*`;
+const FOOTNOTE_MARK = String.raw`(?:\s?(?:\(\w{1,2}\)|[*†‡¹²³⁴⁵⁶⁷⁸⁹⁰]),?)*`;
 const NUMBER = new RegExp(
-  String.raw`^[~≈<>≤≥±+\-−–*(（\s]*${CURRENCY}?[\s(\-−]*(?:\d[\d,.]*|\.\d+)\s?[)）]?\s?(?:[%‰x×KMB]|bps?|pts?\.?)?\s?\)?${FOOTNOTE_MARK}$`,
+  String.raw`^[~∼≈<>≤≥±+\-−–*(（\s]*${CURRENCY}?[\s(\-−]*(?:\d(?:[\d,.]*\d)?|\.\d+)\s?[)）]?\s?(?:[%‰x×KMB]|bps?|pts?\.?)?\s?\)?(?:\s?[(±]\s?[\d.−-]+\)?)?${FOOTNOTE_MARK}$`,
 );
 const NIL = new RegExp(String.raw`^${CURRENCY}?\s?(?:[-–—−―]{1,3}|n/?a|n/?m|\*{1,2})\s?%?$`, "i");
 const YEAR = new RegExp(String.raw`^(?:19|20)\d\d${FOOTNOTE_MARK}$`);
@@ -21,6 +21,15 @@ export const isFigureEnding = (text: string): boolean => /^(?:\)?\s?%\)?|\)|\)?\
 /** A number, or the dash that stands for none. */
 export const isFigure = (text: string): boolean =>
   text.length <= LONGEST_FIGURE && (NUMBER.test(text) || NIL.test(text));
+
+/** A figure without the spaces that line its digits up with others. */
+export const tightened = (text: string): string =>
+  isFigure(text) ? text.replace(/(?<=[$€£¥(])\s+|\s+(?=[)%])/g, "") : text;
+
+export const asSuperscript = (text: string): string =>
+  text.replace(/\d/g, (digit) => "⁰¹²³⁴⁵⁶⁷⁸⁹".charAt(Number(digit)));
+
+export const isFigureCaption = (text: string): boolean => /^(?:fig(?:ure|\.)|chart|图)\s*[A-Z]?[.-]?\d/i.test(text);
 
 export const isYear = (text: string): boolean => YEAR.test(text);
 

@@ -1,6 +1,6 @@
 import { type TextRun, unionOf } from "@deepread/core";
 import { centreX, clusters, countOf, median, neighbours, widthOf } from "./measures.ts";
-import { type Phrase, type PhraseLine, phraseLines } from "./phrases.ts";
+import { type Phrase, type PhraseLine, phraseLines, runsOf } from "./phrases.ts";
 import { strokesBetween } from "./rulings.ts";
 import type { Sheet } from "./sheet.ts";
 import { hasCjk, startsInLowerCase } from "./wording.ts";
@@ -84,7 +84,7 @@ function stretchesAlong(
  * prose beside it for cells.
  */
 export function zonesOf(runs: TextRun[], sheet: Sheet, columnsLeft = MOST_COLUMNS, pageWidth?: number): PhraseLine[][] {
-  const lines = phraseLines(runs, sheet.fromOcr);
+  const lines = phraseLines(runs, sheet);
   const width = pageWidth ?? widthOf(unionOf(lines));
   const prose = new Set(columnsLeft > 1 ? proseStacks(lines, width).flat() : []);
   const gutter = gutterOf([...prose], lines);
@@ -102,10 +102,7 @@ export function zonesOf(runs: TextRun[], sheet: Sheet, columnsLeft = MOST_COLUMN
       zones.at(-1)?.push(...stretch.lines);
       return;
     }
-    const sides = Map.groupBy(
-      stretch.lines.flatMap((line) => line.runs),
-      (run) => centreX(run) < gutter,
-    );
+    const sides = Map.groupBy(runsOf(stretch.lines), (run) => centreX(run) < gutter);
     for (const side of sides.values()) zones.push(...zonesOf(side, sheet, columnsLeft - 1, width));
     zones.push([]);
   });

@@ -1,0 +1,54 @@
+import { overlapX, overlapY, type Rect, type TextRun, unionOf } from "@deepread/core";
+import { centreX, centreY, countOf, heightOf, neighbours, widthOf } from "./measures.ts";
+import type { PhraseLine } from "./phrases.ts";
+import type { Shade } from "./rulings.ts";
+
+const LEAST_BARS = 3;
+/** In points: a thicker bar is a panel. */
+const THICKEST_BAR = 70;
+/** Bounds the work on a page of heat maps. */
+const MOST_BAR_GROUPS = 40;
+const MOST_BARS = 200;
+
+/** Where bars stand: fills of one colour and thickness that start level, end apart, and have no words on them. */
+export function barChartsOf(shades: Shade[], runs: TextRun[]): Rect[] {
+  const groupsBy = (foot: keyof Rect, thickness: typeof widthOf, length: typeof widthOf): Rect[][] =>
+    [
+      ...Map.groupBy(
+        shades.filter((fill) => thickness(fill) < THICKEST_BAR),
+        (fill) => `${fill.color} ${Math.round(fill[foot])} ${Math.round(thickness(fill) / 3)}`,
+      ).values(),
+    ].filter(
+      (bars) => bars.length <= MOST_BARS && new Set(bars.map((bar) => Math.round(length(bar) / 2))).size >= LEAST_BARS,
+    );
+  const isOn = (run: Rect, bar: Rect): boolean =>
+    centreX(run) > bar.x0 && centreX(run) < bar.x1 && centreY(run) > bar.y0 && centreY(run) < bar.y1;
+  const isBare = (bar: Rect): boolean =>
+    !runs.some((run) => isOn(run, bar) && (/\p{L}/u.test(run.text) || widthOf(run) > 0.9 * widthOf(bar)));
+  const touch = ([a, b]: [Rect, Rect]): boolean => overlapX(a, b) > -0.5 && overlapY(a, b) > -0.5;
+  return [
+    ...groupsBy("y1", widthOf, heightOf),
+    ...groupsBy("y0", widthOf, heightOf),
+    ...groupsBy("x0", heightOf, widthOf),
+  ]
+    .filter((bars) => !neighbours(bars).some(touch))
+    .slice(0, MOST_BAR_GROUPS)
+    .filter((bars) => bars.every(isBare))
+    .map(unionOf);
+}
+
+const LEAST_TICKS = 4;
+
+/** Whether figures fall in even steps down one edge, as on a chart's axis. Years may do that in a table. */
+export function hasAxis(lines: PhraseLine[]): boolean {
+  return [0, -1].some((edge) => {
+    const phrases = lines.flatMap((line) => line.phrases.at(edge) ?? []);
+    const { x0, x1 } = unionOf(phrases);
+    const values = phrases
+      .filter((phrase) => phrase.amount && (edge === 0 ? phrase.x0 - x0 : x1 - phrase.x1) < 2.5 * phrase.size)
+      .map(({ text }) => Number(text.replace("−", "-").replace(/[^\d.-]/g, "")));
+    const steps = neighbours(values).map(([above, below]) => Number((above - below).toPrecision(4)));
+    const even = countOf(neighbours(steps), ([a, b]) => a > 0 && a === b);
+    return even >= LEAST_TICKS - 2 && even >= 0.5 * (values.length - 2);
+  });
+}

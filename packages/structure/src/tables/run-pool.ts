@@ -1,0 +1,31 @@
+import type { Rect, TextRun } from "@deepread/core";
+import { centreX, centreY, firstWhere } from "./measures.ts";
+
+/** A page's runs, as tables take them one after another. */
+export class RunPool {
+  readonly #runs: TextRun[];
+  readonly #taken = new Set<TextRun>();
+  #downwards: { run: TextRun; order: number; y: number }[] | undefined;
+
+  constructor(runs: TextRun[]) {
+    this.#runs = runs;
+  }
+
+  /** The free runs whose middles lie in the area, in the order drawn. */
+  within({ x0, y0, x1, y1 }: Rect): TextRun[] {
+    this.#downwards ??= this.#runs.map((run, order) => ({ run, order, y: centreY(run) })).sort((a, b) => a.y - b.y);
+    return this.#downwards
+      .slice(
+        firstWhere(this.#downwards, ({ y }) => y > y0),
+        firstWhere(this.#downwards, ({ y }) => y >= y1),
+      )
+      .filter(({ run }) => centreX(run) > x0 && centreX(run) < x1 && !this.#taken.has(run))
+      .sort((a, b) => a.order - b.order)
+      .map(({ run }) => run);
+  }
+
+  take<Table extends { runs: TextRun[] }>(table: Table): Table {
+    for (const run of table.runs) this.#taken.add(run);
+    return table;
+  }
+}
