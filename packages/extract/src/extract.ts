@@ -14,7 +14,12 @@ export interface ExtractOptions {
 type DeclaredFormat = Exclude<Format, "pdf" | "png" | "jpeg" | "tiff">;
 
 /** Each reader loads, with its libraries, only when a file needs it. */
-const READERS: Partial<Record<DeclaredFormat, (bytes: Uint8Array) => Promise<Content>>> = {
+const READERS: Record<DeclaredFormat, (bytes: Uint8Array) => Promise<Content>> = {
+  docx: async (bytes) => (await import("./docx/read-docx.ts")).readDocx(bytes),
+  pptx: async (bytes) => (await import("./pptx/read-pptx.ts")).readPptx(bytes),
+  xlsx: async (bytes) => (await import("./xlsx/read-xlsx.ts")).readXlsx(bytes),
+  epub: async (bytes) => (await import("./epub/read-epub.ts")).readEpub(bytes),
+  csv: async (bytes) => (await import("./csv/read-csv.ts")).readCsv(bytes),
   markdown: async (bytes) => (await import("./markdown/read-markdown.ts")).readMarkdown(bytes),
   corpus_json: async (bytes) => (await import("./markdown/read-corpus-json.ts")).readCorpusJson(bytes),
   html: async (bytes) => (await import("./html/read-html.ts")).readHtml(bytes),
@@ -35,9 +40,7 @@ export async function extract(bytes: Uint8Array, { name, password, share }: Extr
   if (format === "png" || format === "jpeg" || format === "tiff") {
     return (await import("./image/extract-image.ts")).extractImage(bytes, format);
   }
-  const read = READERS[format];
-  if (!read) throw new DeepreadError("unsupported_format", `no reader for ${format}`);
-  const content = await read(bytes);
+  const content = await READERS[format](bytes);
   if (content.items.length === 0) {
     throw new DeepreadError(
       "empty_file",

@@ -28,6 +28,12 @@ export const unwrap = (text: string): string =>
 export const scriptMark = (before: string, text: string, mark: "^" | "_"): string =>
   /\d[.,%]?$/.test(before.slice(-2)) && /^[-−+]?\d/.test(text) ? mark : "";
 
+/** What tools write where nobody described the picture. */
+const EMPTY_DESCRIPTION =
+  /^((image|img|picture|figure|logo|icon|alt text)[\s\d]*|.*\.(png|jpe?g|gif|svg|webp|emf)|[\s\d]*)$/i;
+
+export const pictureDescription = (text = ""): string => (EMPTY_DESCRIPTION.test(text) ? "" : text);
+
 /** Collects what a reader finds, in reading order. Blank text adds nothing. */
 export class Flow {
   /** The page that what comes next stands on, in formats that have pages. */

@@ -1,4 +1,4 @@
-import { Flow, oneLine, scriptMark, unwrap } from "../flow/flow.ts";
+import { Flow, oneLine, pictureDescription, scriptMark, unwrap } from "../flow/flow.ts";
 import { commonLook, type Look } from "../flow/infer-headings.ts";
 import { numeral } from "../flow/numerals.ts";
 import {
@@ -28,8 +28,6 @@ const NUMBER_STYLES = new Map([
   ["i", "lowerRoman"],
   ["I", "upperRoman"],
 ]);
-/** What tools write where nobody described the picture. */
-const EMPTY_DESCRIPTION = /^(image|img|picture|figure|logo|icon|alt text|\S+\.(png|jpe?g|gif|svg|webp))?[\s\d]*$/i;
 
 interface Context {
   look: Look;
@@ -103,7 +101,7 @@ class HtmlWalker {
       // Two breaks in a row are how many pages end a paragraph.
       if (this.#pieces.findLast((piece) => piece === "\n" || piece.trim()) === "\n") this.#flush(context);
       else this.#pieces.push("\n");
-    } else if (name === "img" && !EMPTY_DESCRIPTION.test(attributes.alt ?? "")) {
+    } else if (name === "img" && pictureDescription(attributes.alt)) {
       this.#pieces.push(` ${attributes.alt} `);
       this.#hasPicture = true;
     } else if (name === "input" && /^(checkbox|radio)$/.test(attributes.type ?? "")) {
