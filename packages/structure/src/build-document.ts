@@ -49,8 +49,8 @@ export function buildDocument(extraction: Extraction): ParsedDocument {
   };
 }
 
-function recoverFlow({ pages, bookmarks }: PositionedExtraction): Flow {
-  const { blocks, title, doubt } = outlineBlocks(layOutPages(pages), bookmarks);
+function recoverFlow({ pages, bookmarks, title: declaredTitle }: PositionedExtraction): Flow {
+  const { blocks, title, doubt } = outlineBlocks(layOutPages(pages), bookmarks, declaredTitle);
   return { items: assembleFlow(blocks), title, doubt };
 }
 

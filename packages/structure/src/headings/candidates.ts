@@ -34,16 +34,20 @@ const MOST_LINES = 4;
 const LONGEST_TOKENS = 80;
 const CLEARLY_LARGER = 1.14;
 const SLIGHTLY_LARGER = 1.06;
+/** The size of a chapter's title or number. */
+const DISPLAY = 1.5;
 const SMALLER = 0.88;
 /** The lines of one heading are at most this many ems apart. */
 const WRAP_GAP = 0.9;
+/** And this many, where only their places say that they belong together. */
+const LEADING = 0.5;
 /** "Chapter 1" may stand this many ems above its title. */
 const LABEL_GAP = 6;
 
 export function findCandidates(pieces: Piece[], pages: LaidOutPage[], typography: Typography): Candidate[] {
   const sources = new Map(pages.map(({ source }) => [source.number, source]));
   const describe = (lines: Line[], first: number, last: number, rest?: Line[]): Candidate | undefined => {
-    const piece = pieces[first];
+    const piece = pieces[last];
     const source = piece && sources.get(piece.block.page);
     return source && describeLines(lines, { piece, before: pieces[first - 1], source, first, last, rest }, typography);
   };
@@ -52,7 +56,7 @@ export function findCandidates(pieces: Piece[], pages: LaidOutPage[], typography
     if (lines.length === 0 || block.kind === "code") return;
     const isShort = lines.length <= MOST_LINES && estimateTokens(text) <= LONGEST_TOKENS;
     const whole = isShort ? describe(lines, index, index) : undefined;
-    const runIn = whole && whole.contrast >= 2 && !endsSentence(text) ? undefined : findRunIn(lines);
+    const runIn = whole && whole.size >= CLEARLY_LARGER ? undefined : findRunIn(lines);
     const candidate = runIn ? describe(runIn.head, index, index, runIn.rest) : whole;
     if (!candidate) return;
     const before = candidates.at(-1);
@@ -68,7 +72,8 @@ export function findCandidates(pieces: Piece[], pages: LaidOutPage[], typography
 function continues(next: Candidate, before: Candidate, column: Rect): boolean {
   const [end, start] = [before.lines.at(-1), next.lines[0]];
   if (!end || !start || next.page !== before.page || next.rest || before.rest) return false;
-  if (next.kind === "furniture" || before.kind === "furniture" || isCaption(next.text)) return false;
+  if (next.kind === "furniture" || (before.kind === "furniture" && before.size < DISPLAY) || isCaption(next.text))
+    return false;
   const isNumbered = next.numbering !== undefined && !(next.numbering.scheme === "A" && !next.numbering.mark);
   const gap = (start.y0 - end.y1) / Math.max(start.size, end.size);
   const { numbering } = before;
@@ -76,13 +81,16 @@ function continues(next: Candidate, before: Candidate, column: Rect): boolean {
     if (overlapY(end, start) > 0) return start.x0 > end.x0;
     if (numbering.scheme.startsWith("exhibit") || gap > LABEL_GAP || gap < 0) return false;
     const isAlike = next.face === before.face && !endsSentence(next.text);
-    return numbering.named ? next.contrast >= 2 || isAlike : before.size >= 1.5 && next.size >= CLEARLY_LARGER;
+    return numbering.named ? next.contrast >= 2 || isAlike : before.size >= DISPLAY && next.size >= CLEARLY_LARGER;
   }
   if (isNumbered || isFilingTitle(next.text) || next.face !== before.face || before.contrast < 1) return false;
   if (gap > WRAP_GAP || gap < -1 || overlapX(end, start) <= 0 || endsSentence(before.text)) return false;
   if (before.lines.length + next.lines.length > MOST_LINES) return false;
   if (breaksOff(before.text) || (numbering && before.text.endsWith(":")) || /^\p{Ll}/u.test(next.text)) return true;
-  return isCapitals(before.text) === isCapitals(next.text) && (!endsShort(end, start, column) || before.size >= 1.5);
+  if (isCapitals(before.text) !== isCapitals(next.text)) return false;
+  return (
+    before.size >= DISPLAY || (gap <= LEADING && (!endsShort(end, start, column) || before.size >= CLEARLY_LARGER))
+  );
 }
 
 interface Place extends Pick<Candidate, "first" | "last"> {

@@ -1,11 +1,13 @@
 import { estimateTokens } from "@deepread/core";
 import type { Candidate } from "./candidates.ts";
 import type { Piece } from "./pieces.ts";
-import { isCaption, isNoTitle, isOuterMatter } from "./wording.ts";
+import { isAbstract, isCaption, isNoTitle, isOuterMatter } from "./wording.ts";
 
 export interface Title {
   text: string;
   candidate: Candidate;
+  /** It stands out clearly, on the first page. */
+  isSure: boolean;
 }
 
 /** A cover may be a picture, with the title on the page after it. */
@@ -16,8 +18,14 @@ const FIRST_PIECES = 4;
 const PROSE_TOKENS = 45;
 /** Prominent words at the top of a first page that are not its title. */
 const COVER_FORMULA =
-  /^(?:united states|securities and exchange commission|washington, d\.? ?c|arxiv:|for immediate release|(?:news|press) release$)/i;
+  /^(?:united states|securities and exchange commission|washington, d\.? ?c|arxiv:|by |for (?:media|release)|for immediate release|(?:news|press) release$)/i;
 
+/** What programs write into a file's properties by themselves. */
+const JUNK_TITLE =
+  /\.\w{2,4}$|^microsoft |untitled|unbenannt|^(?:new |slide|layout|print|document|powerpoint)|template|[\\_]/i;
+/** Relative to the body text. One word larger than `LOGO_SIZE` is a brand's name. */
+const TITLE_SIZE = 1.14;
+const LOGO_SIZE = 1.6;
 const COVER_PIECES = 60;
 const NAME_LABEL = /\(?exact name of registrant.*/i;
 const COMPANY = /^.{2,60}\b(?:inc|corp|corporation|company|plc|ltd)\.?$/i;
@@ -32,14 +40,29 @@ export function findTitle(candidates: Candidate[], pieces: Piece[]): Title | und
     ({ text, rest, size, contrast, first, lines, numbering }) =>
       !rest &&
       !lines[0]?.runs[0]?.angle &&
-      (size >= 1.14 || (contrast >= 1 && first < FIRST_PIECES && size > 0.95)) &&
+      (size >= TITLE_SIZE || (contrast >= 1 && first < FIRST_PIECES && size > 0.95)) &&
       !(isNoTitle(text) || isCaption(text) || isOuterMatter(text) || COVER_FORMULA.test(text)) &&
       !(numbering && !numbering.named && numbering.path[0] === 1),
   );
   const merit = ({ size, page, kind, text }: Candidate): number =>
-    size * (page === firstPage ? 1 : 0.6) * (kind === "furniture" ? 0.7 : 1) * (estimateTokens(text) < 3 ? 0.7 : 1);
+    size *
+    (page === firstPage ? 1 : 0.6) *
+    (kind === "furniture" ? 0.7 : 1) *
+    (estimateTokens(text) < 3 && size > LOGO_SIZE ? 0.5 : 1);
   const candidate = options.reduce<Candidate | undefined>((a, b) => (a && merit(a) >= merit(b) ? a : b), undefined);
-  return candidate && { text: candidate.text, candidate };
+  return (
+    candidate && {
+      text: candidate.text,
+      candidate,
+      isSure: candidate.page === firstPage && candidate.size >= TITLE_SIZE,
+    }
+  );
+}
+
+/** The printed title; the one in the file's properties only where the print leaves doubt and that one is not junk. */
+export function chooseTitle(printed: Title | undefined, declared: string): string {
+  const isUsable = /\p{L}{3}.* \p{L}|\p{Lo}{4}/u.test(declared) && !JUNK_TITLE.test(declared);
+  return printed?.isSure || !isUsable ? (printed?.text ?? "") : declared;
 }
 
 /** "Acme Inc., Form 10-K, December 31, 2022": the largest line would not tell filings apart. */
@@ -64,7 +87,7 @@ function filingTitle(candidates: Candidate[], pieces: Piece[]): Title | undefine
     /(?:for the (?:fiscal year|quarterly period) ended|date of report[^:]{0,45}:?)\s*(\p{L}+ \d{1,2} ?, ?\d{4})/iu.exec(
       lines.join(" "),
     )?.[1];
-  return { text: [name, form, period].filter(Boolean).join(", "), candidate };
+  return { text: [name, form, period].filter(Boolean).join(", "), candidate, isSure: true };
 }
 
 /** Authors, addresses and dates stand out under a title as headings do, but head nothing. */
@@ -75,6 +98,8 @@ export function withoutFrontMatter(
   pieces: Piece[],
 ): Candidate[] {
   if (!title) return headings;
+  if (headings.length === 0)
+    return title.candidate.kind === "text" && title.candidate.contrast >= 2 ? [title.candidate] : [];
   const { page, last } = title.candidate;
   const prose = pieces.findIndex(
     ({ block, text }, index) =>
@@ -82,9 +107,11 @@ export function withoutFrontMatter(
       (block.page > page || estimateTokens(text) >= PROSE_TOKENS || block.kind === "list" || block.kind === "table"),
   );
   const usedLater = new Set(headings.filter(({ first }) => first > prose).map(({ look }) => look));
+  const abstract = headings.find((heading) => heading.page === page && isAbstract(heading.text));
   return headings.filter((heading) => {
     const { first, numbering, text, look } = heading;
     if (heading === title.candidate || heading.page !== page || first > prose || known.has(heading)) return true;
+    if (abstract && first < abstract.first) return false;
     const opensProse = heading.last + 1 === prose && pieces[prose]?.block.page === page;
     return isOuterMatter(text) || (numbering && numbering.mark !== "") || usedLater.has(look) || opensProse;
   });

@@ -1,6 +1,6 @@
 import { isBelow, isFirst, type Numbering } from "./numbering.ts";
 import { linkSeries, type Numbered, type Series } from "./series.ts";
-import { isContentsTitle, isOuterMatter } from "./wording.ts";
+import { holdsAppendices, isContentsTitle, isOuterMatter } from "./wording.ts";
 
 /** What nesting needs to know of a heading. */
 export interface Nestable extends Numbered {
@@ -34,7 +34,9 @@ const SCHEME_ORDER = [
   ["exhibit"],
   ["part", "部分", "编", "編", "篇", "部"],
   ["chapter", "章", "appendix", "schedule"],
-  ["article", "节", "節", "item"],
+  ["unit"],
+  ["week"],
+  ["lesson", "article", "节", "節", "item"],
   ["section", "条", "條", "note"],
   ["I", "一"],
   ["A", "(一)", "一)"],
@@ -70,8 +72,11 @@ class Nesting {
   private readonly holds = new Map<string, number>();
 
   private readonly listedLooks: Set<string>;
+  /** "References" printed once closes the document; printed often, it closes each chapter. */
+  private readonly printings: Map<string, Nestable[]>;
 
   constructor(headings: Nestable[]) {
+    this.printings = Map.groupBy(headings, ({ text }) => text);
     this.listedLooks = new Set(headings.filter(({ listing }) => listing).map(({ look }) => look));
     const nearInSize = (a: Nestable, b: Nestable): boolean =>
       Math.max(a.size / b.size, b.size / a.size) < SIBLING_SIZES;
@@ -144,13 +149,22 @@ class Nesting {
   private mayInterrupt(heading: Nestable, other: Nestable, relation: Relation): boolean {
     const child = this.lastChild.get(other);
     if (child && !this.placed.has(child)) return false;
-    if (relation === "beside") return !heading.numbering && heading.size >= LARGER;
+    if (relation === "beside")
+      return !heading.numbering && heading.size >= LARGER && (!other.listing || heading.listing !== undefined);
     if (relation !== "above") return false;
     const outer = this.open.slice(0, this.open.indexOf(other));
     return heading.numbering?.named === true || outer.some(({ look }) => look === heading.look);
   }
 
   private relate(heading: Nestable, other: Nestable): Relation {
+    if (
+      !other.numbering &&
+      isOuterMatter(other.text) &&
+      !holdsAppendices(other.text) &&
+      heading.size * LARGER > other.size &&
+      heading.numbering
+    )
+      return "beside";
     const listed = this.relateListings(heading, other);
     if (listed !== "unknown") return listed;
     if (heading.numbering && other.numbering) {
@@ -158,7 +172,11 @@ class Nesting {
       if (relation !== "unknown") return relation;
     }
     const holding = bySign(this.timesHolding(heading, other) - this.timesHolding(other, heading));
-    if (!heading.numbering && isOuterMatter(heading.text) && holding !== "below") {
+    if (
+      !heading.numbering &&
+      isOuterMatter(heading.text) &&
+      (holding !== "below" || this.printings.get(heading.text)?.length === 1)
+    ) {
       return heading.look === other.look && !other.numbering ? "beside" : "above";
     }
     if (heading.size >= other.size * LARGER) return "above";
@@ -169,7 +187,8 @@ class Nesting {
       const isMain = heading.numbering.named || this.lastChild.has(heading) || heading.size >= LARGER;
       return isMain || isOuterMatter(other.text) || /^[1I]$/.test(heading.numbering.scheme) ? "beside" : "below";
     }
-    return other.numbering && (heading.numbering || holding === "below") ? "below" : "beside";
+    const isSubsection = (other.numbering?.path.length ?? 0) > 1 && !heading.listing;
+    return other.numbering && (heading.numbering || holding === "below" || isSubsection) ? "below" : "beside";
   }
 
   /** What the contents list stands above what they leave out. */
@@ -192,6 +211,8 @@ class Nesting {
 
   private relateNumbers(heading: Nestable, own: Numbering, other: Nestable, others: Numbering): Relation {
     if (own.scheme === others.scheme) {
+      // "Unit 3 assignments" under "UNIT 3".
+      if (String(own.path) === String(others.path) && heading.look !== other.look) return "unknown";
       return own.named || own.path.length > 1 || heading.look === other.look ? "beside" : "unknown";
     }
     const isDecimal = ({ scheme }: Numbering): boolean => /^1(\.1)*$/.test(scheme);

@@ -19,7 +19,10 @@ export interface Numbering {
 /** The words that name a division, by the English one. */
 const DIVISIONS: Record<string, string> = {
   part: "part|teil|partie|parte|book|volume|title|titre|título|часть",
-  chapter: "chapter|kapitel|chapitre|capítulo|capitolo|hoofdstuk|глава|unit|module|lesson|lecture",
+  chapter: "chapter|kapitel|chapitre|capítulo|capitolo|hoofdstuk|глава",
+  unit: "unit|module",
+  week: "weeks|week",
+  lesson: "lesson|lecture|session",
   article: "article|artikel|artículo|articolo|статья",
   section: "section|sec\\.|abschnitt|sección|clause|раздел|§",
   item: "items|item",

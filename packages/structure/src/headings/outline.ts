@@ -5,7 +5,7 @@ import { readContents } from "./contents.ts";
 import { levelsFromBookmarks, spreadLevels, taggedHeadings } from "./declared-levels.ts";
 import { doubtAbout } from "./doubt.ts";
 import { levelsOfFiling } from "./filing.ts";
-import { findTitle, withoutFrontMatter } from "./front-matter.ts";
+import { chooseTitle, findTitle, withoutFrontMatter } from "./front-matter.ts";
 import { evenOutLooks } from "./looks.ts";
 import { nest } from "./nest.ts";
 import { joinLines, type Piece, piecesOf } from "./pieces.ts";
@@ -22,7 +22,7 @@ export interface Outline {
 }
 
 /** Tells the headings from the other blocks, and gives each its level. */
-export function outlineBlocks(pages: LaidOutPage[], bookmarks: Bookmark[]): Outline {
+export function outlineBlocks(pages: LaidOutPage[], bookmarks: Bookmark[], declaredTitle = ""): Outline {
   const typography = new Typography(pages);
   const pieces = piecesOf(pages, typography);
   const all = findCandidates(pieces, pages, typography);
@@ -49,7 +49,7 @@ export function outlineBlocks(pages: LaidOutPage[], bookmarks: Bookmark[]): Outl
   const depths = nest(headings);
   return {
     blocks: rebuild(pieces, new Map(headings.map((heading, index) => [heading.first, [heading, depths[index] ?? 1]]))),
-    title: title?.text ?? "",
+    title: chooseTitle(title, declaredTitle),
     doubt: doubtAbout(headings, known, contents, pages),
   };
 }

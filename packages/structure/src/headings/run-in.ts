@@ -1,7 +1,7 @@
 import { estimateTokens, type TextRun, unionOf } from "@deepread/core";
 import type { Line } from "../layout/model.ts";
 import { parseNumbering } from "./numbering.ts";
-import { isCapitals, isTitleCase } from "./wording.ts";
+import { isCapitals, isTitleCase, readsAsTitle } from "./wording.ts";
 
 /** A heading that shares its line with the paragraph that it opens. */
 export interface RunIn {
@@ -18,10 +18,12 @@ const CLOSING = /^\s*[.:：。—–]/;
 export function findRunIn(lines: Line[]): RunIn | undefined {
   const [first, second] = lines;
   if (!first) return undefined;
-  const cut = styledLead(first) ?? numberedLead(first);
-  const isBareNumber =
-    cut !== undefined && /^item/i.test(first.text) && parseNumbering(first.text.slice(0, cut))?.title === "";
-  if (cut && !isBareNumber) return splitAt(lines, 0, cut);
+  const isBold = lines.every(({ runs }) => runs.every(({ bold }) => bold));
+  const cut = styledLead(first) ?? (isBold && lines.length < 3 ? undefined : numberedLead(first));
+  if (cut) {
+    const isBareNumber = parseNumbering(first.text.slice(0, cut))?.title === "";
+    return isBareNumber && !second && readsAsTitle(first.text.slice(cut).trim()) ? undefined : splitAt(lines, 0, cut);
+  }
   const isWrapped = second && first.runs.every(isEmphasised) && parseNumbering(first.text);
   const secondCut = isWrapped ? styledLead(second) : undefined;
   return secondCut ? splitAt(lines, 1, secondCut) : undefined;

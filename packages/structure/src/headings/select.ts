@@ -18,6 +18,8 @@ const RUN_IN_TOKENS = 120;
 const SECTION_TOKENS = 25;
 /** Space above a heading, in ems, beyond what lines of a paragraph have. */
 const SET_OFF = 0.45;
+/** With more pages than this to a heading, the type has not shown the structure. */
+const PAGES_PER_HEADING = 5;
 
 /** Decides which candidates are headings, besides those `known` from bookmarks, contents or the form. */
 export function selectHeadings(candidates: Candidate[], known: Set<Candidate>, around: Surroundings): Set<Candidate> {
@@ -39,7 +41,19 @@ export function selectHeadings(candidates: Candidate[], known: Set<Candidate>, a
     for (const heading of alike[0]?.rest ? runInHeadings(alike, around) : headingsOfLook(alike, chosen, around))
       chosen.add(heading);
   }
+  const pages = new Set(around.pieces.map(({ block }) => block.page)).size;
+  if (chosen.size * PAGES_PER_HEADING < pages) {
+    for (const candidate of eligible) if (isPlainHeading(candidate, around)) chosen.add(candidate);
+  }
   return chosen;
+}
+
+/** In a typewritten document only its place marks a heading: a short line that stands alone over a paragraph. */
+function isPlainHeading({ text, lines, rest, last, spaceAbove }: Candidate, { pieces }: Surroundings): boolean {
+  const next = pieces[last + 1]?.text ?? "";
+  const isTitle = readsAsTitle(text) && (isTitleCase(text) || isCapitals(text)) && !/[.:,]$|, |\d{4}/.test(text);
+  const opensParagraph = /^\p{Lu}/u.test(next) && estimateTokens(next) >= SECTION_TOKENS;
+  return isTitle && opensParagraph && !rest && lines.length === 1 && spaceAbove >= 2 * SET_OFF;
 }
 
 type TextBetween = (a: Candidate, b: Candidate) => number;
@@ -89,7 +103,8 @@ function isHeadingSeries(
     return (hasParent && (contrast > 0 || isFirst(first.numbering))) || (isTelling && contrast >= 2 && !first.rest);
   if (first.rest) {
     const isLong = textBetween(first, last) / (run.length - 1) >= SECTION_TOKENS;
-    return isTelling || (isLong && isFirst(first.numbering));
+    // A few lettered paragraphs are a list; clauses that go on for pages are sections.
+    return isTelling || (isLong && isFirst(first.numbering) && (last.page > first.page || !/a/.test(scheme)));
   }
   const leading = shareOf(run, (member) => opensText(member, around));
   if (shareOf(run, (member) => member.contrast > 0) > MAJORITY) return isTelling || leading >= MAJORITY;
@@ -118,6 +133,9 @@ function headingsOfLook(alike: Candidate[], chosen: Set<Candidate>, around: Surr
     if (isOuterMatter(text) && (contrast > 0 || traits.centred) && spaceAbove >= SET_OFF) return true;
     if (contrast === 0) return false;
     if (isProven) return isWorded(candidate) && (contrast >= 2 || spaceAbove >= SET_OFF);
+    // "Prerequisites" with one line under it, among fellows that have paragraphs.
+    const isBrief = contrast >= 2 && isWorded(candidate) && around.starts.get(candidate.last + 1)?.contrast === 0;
+    if (isBrief && share >= MAJORITY && behaving.length > FEWEST_SLIGHT) return true;
     if (!behaves(candidate)) return false;
     return contrast >= 2 ? share >= MAJORITY / 2 : share >= CLEAR_MAJORITY && behaving.length >= FEWEST_SLIGHT;
   });

@@ -4,6 +4,8 @@ import { isBelow, isFirst, lastValue, type Numbering } from "./numbering.ts";
 export interface Numbered {
   numbering?: Numbering | undefined;
   face: string;
+  /** Finer than the face. */
+  look: string;
 }
 
 /** How numbered lines follow from each other. */
@@ -26,7 +28,7 @@ const OPEN_SERIES = 30;
  */
 export function linkSeries<T extends Numbered>(items: T[], mayDiffer: (a: T, b: T) => boolean): Series<T> {
   const series: Series<T> = { previous: new Map(), next: new Map(), parent: linkParents(items) };
-  const alike = (a: T, b: T): boolean => a.face === b.face && a.numbering?.mark === b.numbering?.mark;
+  const alike = (a: T, b: T): boolean => a.look === b.look && a.numbering?.mark === b.numbering?.mark;
   const akin = (a: T, b: T): boolean => a.face === b.face || mayDiffer(a, b);
   linkRound(items, series, alike, 1);
   linkRound(items, series, akin, 1);

@@ -1,4 +1,5 @@
 import { estimateTokens } from "@deepread/core";
+import type { Line } from "../layout/model.ts";
 import type { Candidate } from "./candidates.ts";
 import type { Piece } from "./pieces.ts";
 import { breaksOff, endsSentence, isCaption, isContinuation, isLabel, isNoTitle } from "./wording.ts";
@@ -14,6 +15,8 @@ export interface Surroundings {
 const PARAGRAPH_TOKENS = 14;
 /** Subheadings, a figure or a line of dates may stand between a heading and its text. */
 const LOOK_AHEAD = 6;
+/** In ems. */
+const COLUMN_GAP = 2.5;
 const LONGEST_UNNUMBERED_TOKENS = 40;
 
 /** Rules out what only a bookmark or the contents could make a heading. */
@@ -22,6 +25,7 @@ export function mayBeHeading(candidate: Candidate, { pieces }: Surroundings): bo
   if (kind === "furniture" || kind === "figure" || kind === "footnote") return false;
   if (isCaption(text) || isLabel(text) || isContinuation(text) || lines[0]?.runs[0]?.slanted) return false;
   const title = numbering?.title ?? text;
+  if (lines.some((line) => hasColumns(line, numbering !== undefined))) return false;
   if (numbering?.named && title === "") return !/^\p{Ll}/u.test(text) && (contrast > 0 || !endsSentence(text));
   const isDotted = numbering !== undefined && numbering.path.length > 1;
   if (isDotted && contrast >= 2) return /\p{L}/u.test(title);
@@ -31,6 +35,12 @@ export function mayBeHeading(candidate: Candidate, { pieces }: Surroundings): bo
   const next = pieces[candidate.last + 1];
   const runsOn = next?.block === pieces[candidate.last]?.block && /^\p{Ll}/u.test(next?.text ?? "");
   return rest !== undefined || !runsOn;
+}
+
+/** The labels of a table's columns, unlike the words of a heading, stand far apart. */
+function hasColumns({ runs, size }: Line, isNumbered: boolean): boolean {
+  const gaps = runs.filter((run, index) => index > 0 && run.x0 - (runs[index - 1]?.x1 ?? 0) > COLUMN_GAP * size);
+  return gaps.length > (isNumbered ? 1 : 0) && gaps.some(({ text }) => text.length > 1);
 }
 
 /** Whether text or a table follows, before anything else of the same look. */

@@ -61,9 +61,9 @@ export class Typography {
 
   constructor(pages: LaidOutPage[]) {
     const running = pages.map(runningLines);
-    const hasRunningText = running.reduce((sum, lines) => sum + lengthOf(lines), 0) >= OWN_BODY_CHARACTERS / 2;
+    const hasRunningText = running.reduce((sum, lines) => sum + lengthOf(lines), 0) >= OWN_BODY_CHARACTERS;
     const all = pages.flatMap(({ blocks }) => blocks.flatMap(({ lines }) => lines));
-    const sample = hasRunningText ? running.flat() : all;
+    const sample = hasRunningText ? running.flat() : [...all, ...pages.flatMap(cellLines)];
     const isScan = pages.filter(({ source }) => source.ocr).length > pages.length / 2;
     this.clusterSizes(all, isScan ? OCR_SIZE_TOLERANCE : SIZE_TOLERANCE);
 
@@ -148,5 +148,9 @@ const lengthOf = (pieces: { text: string }[]): number => pieces.reduce((sum, { t
 /** The lines of paragraphs, as opposed to titles, labels and notes. */
 const runningLines = ({ blocks }: LaidOutPage): Line[] =>
   blocks.flatMap(({ kind, lines }) => ((kind === "text" || kind === "list") && lines.length > 1 ? lines : []));
+
+/** A slide may have no text but its title and a table. */
+const cellLines = ({ blocks }: LaidOutPage): Line[] =>
+  blocks.flatMap(({ region, page }) => region?.runs.map((run) => ({ ...run, page, runs: [run] })) ?? []);
 
 const channelsOf = (color: string): number[] => [1, 3, 5].map((at) => Number.parseInt(color.slice(at, at + 2), 16));

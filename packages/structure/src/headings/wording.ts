@@ -13,7 +13,8 @@ export const withoutNumber = (text: string): string => parseNumbering(text)?.tit
 /** Equal for a heading and for its entry in the contents or the bookmarks, either of which may leave its number out. */
 export const titleKey = (text: string): string => fold(withoutNumber(text));
 
-export const isCapitals = (text: string): boolean => /\p{Lu}{3}/u.test(text) && !/\p{Ll}{2}|\p{Lo}/u.test(text);
+export const isCapitals = (text: string): boolean =>
+  /\p{Lu}{3}/u.test(text) && !/\p{Ll}{2}|\p{Lo}/u.test(text.replace(/ \(.*$/, ""));
 
 /** Most words of four letters or more begin with a capital. */
 export function isTitleCase(text: string): boolean {
@@ -62,13 +63,16 @@ const OUTER_MATTER =
 /** Titles of what stands before and after the body of a document, and under none of its chapters. */
 export const isOuterMatter = (text: string): boolean => OUTER_MATTER.test(fold(text)) || isContentsTitle(text);
 
+export const holdsAppendices = (text: string): boolean => /^(?:appendi|附录)/.test(fold(text));
+export const isAbstract = (text: string): boolean => /^(?:abstract|摘要)$/.test(fold(text));
+
 const CONTINUED =
   /\s*[-–—,]*\s*[(（](?:continued|cont(?:[’']?d|\.)?\.?|concluded|suite|fortsetzung|续|續)[)）]\.?$|\s*[-–—,]\s*continued$/i;
 export const isContinuation = (text: string): boolean => CONTINUED.test(text);
 export const withoutContinued = (text: string): string => text.replace(CONTINUED, "");
 
 const NO_TITLE =
-  /^[•◦▪■●○‣∙·*†‡]|^[(（].*[)）]$|[=≤≥∑∈∀→←]|\S@\S|https?:|www\.|\.{5}|^\/s\/|^(?:by|name|title|date[d]?):|^(?:\p{L}+\.? \d{1,2},? |\d{1,2} \p{L}+ )\d{4}$/iu;
+  /^[-–•◦▪■●○‣∙·*†‡©%]|^\d+: |^<.*>$|^[(（].*[)）]$|[=≤≥∑∈∀→←]|\S@\S|https?:|www\.|\.{5}|^\/s\/|^(?:by|name|title|date[d]?):|^(?:\p{L}+\.? \d{1,2},? |\d{1,2} \p{L}+ )\d{4}$/iu;
 
 /** Bullets, remarks in brackets, formulas, addresses, signatures, dates and rows of figures. */
 export function isNoTitle(text: string): boolean {
