@@ -10,12 +10,22 @@ const WINDOW_SLACK_TOKENS = 8;
 /** A count that merely happens to be round is close to our estimate. */
 const ROUND_COUNT_SHARE = 0.8;
 const SMALLEST_WINDOW_TOKENS = 1024;
+/** Less growth than this is lost among the marks of a template and the reasoning that it drops. */
+const TELLING_GROWTH_TOKENS = 1000;
 
-export function wasTruncated(estimated: number, counted: number): boolean {
+/** `growth` is since the request before, by our estimate and by the server's count. */
+export function wasTruncated(
+  estimated: number,
+  counted: number,
+  growth?: { estimated: number; counted: number },
+): boolean {
   if (estimated < SMALLEST_WINDOW_TOKENS) return false;
   const window = Math.max(SMALLEST_WINDOW_TOKENS, 2 ** Math.round(Math.log2(counted)));
   const isRound = Math.abs(counted - window) <= WINDOW_SLACK_TOKENS;
-  return counted < estimated * (isRound ? ROUND_COUNT_SHARE : FEWEST_TOKENS_SHARE);
+  // Ollama drops whole messages, which leaves a count that is not round, and that has stopped growing.
+  const hasStopped =
+    growth && growth.estimated >= TELLING_GROWTH_TOKENS && growth.counted < growth.estimated * FEWEST_TOKENS_SHARE;
+  return counted < estimated * (isRound || hasStopped ? ROUND_COUNT_SHARE : FEWEST_TOKENS_SHARE);
 }
 
 /** From the replies to one request, sent with its tools in their field and then in the prompt. */

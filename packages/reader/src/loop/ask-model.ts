@@ -1,0 +1,178 @@
+import {
+  type ChatReply,
+  type ChatRequest,
+  ContextOverflow,
+  messageTokens,
+  type TokenCounts,
+  toolsWereDropped,
+  wasTruncated,
+} from "@deepread/models";
+import { elapsedMs, type ModelInquiry, record, saveCheckpoint, warn } from "./inquiry.ts";
+import { contextTooSmall, nextRequest, type Prepared } from "./next-request.ts";
+import { sizesOf } from "./sizes.ts";
+
+/** What a context is taken to be, as a share of a request that overflowed, when the server names no length. */
+const BACK_OFF = 0.75;
+/** Nothing can be read in less. A count below it is more likely a server that counts wrongly than a real window. */
+const LEAST_CONTEXT_TOKENS = 2000;
+/** Set aside for the answer when judging whether one more round can be paid for. */
+const ANSWER_TOKENS = 500;
+
+class OutOfTime extends Error {}
+
+/** Adds the model's next reply to the turns. False when the budget allows no further request. */
+export async function askModel(inquiry: ModelInquiry): Promise<boolean> {
+  const { state, settings } = inquiry;
+  for (;;) {
+    let prepared = await nextRequest(inquiry);
+    const tokensLeft = settings.DEEPREAD_MAX_TOKENS - state.usage.input_tokens - state.usage.output_tokens;
+    // A round is begun only if the last answer can still follow it.
+    const isShortOfTokens = 2 * (prepared.tokens + ANSWER_TOKENS) > tokensLeft;
+    const isShortOfTime = 2 * state.last_reply_ms >= timeLeftMs(inquiry);
+    if (!state.ending && state.turns.length > 0 && (isShortOfTokens || isShortOfTime)) {
+      state.ending = isShortOfTokens ? "tokens" : "time";
+      prepared = await nextRequest(inquiry);
+    }
+    if (prepared.tokens >= tokensLeft) {
+      state.ending = "tokens";
+      return false;
+    }
+    prepared.request.replyTokens = Math.min(prepared.request.replyTokens, tokensLeft - prepared.tokens);
+    try {
+      if (await exchange(inquiry, prepared)) return true;
+    } catch (error) {
+      if (error instanceof OutOfTime) {
+        state.ending = "time";
+        return false;
+      }
+      if (!(error instanceof ContextOverflow)) throw error;
+      narrowContext(inquiry, prepared, error);
+    }
+  }
+}
+
+const timeLeftMs = (inquiry: ModelInquiry): number => inquiry.settings.DEEPREAD_MAX_SECONDS * 1000 - elapsedMs(inquiry);
+
+/** False when the reply is of no use, because the server cut the request. */
+async function exchange(inquiry: ModelInquiry, prepared: Prepared): Promise<boolean> {
+  const { state, chat } = inquiry;
+  const first = await paidRequest(inquiry, prepared, prepared.request, (reply) => {
+    if (noteTruncation(inquiry, prepared, reply)) return false;
+    state.seen = [...new Set([...state.seen, ...prepared.shown])];
+    state.turns.push({ reply: reply.message, cut_off: reply.cutOff, results: [], notice: null });
+    return true;
+  });
+  const readNothing = state.turns.length === 1 && state.seen.length === 0 && first.reply.message.calls.length === 0;
+  if (!first.taken || !readNothing || chat.known.toolDelivery || prepared.request.tools.length === 0)
+    return first.taken;
+
+  // The model may never have seen its tools. The same request with them in the prompt tells, once for the process.
+  await paidRequest(inquiry, prepared, { ...prepared.request, toolDelivery: "prompt" }, (reply) => {
+    const dropped = toolsWereDropped(prepared.request.tools, first.reply, reply);
+    chat.known.toolDelivery = dropped ? "prompt" : "native";
+    if (!dropped) return false;
+    warn(
+      inquiry,
+      "The server drops tools silently, so they are now described in the prompt. `deepread doctor` says what to change.",
+    );
+    state.turns = [{ reply: reply.message, cut_off: reply.cutOff, results: [], notice: null }];
+    return true;
+  });
+  return true;
+}
+
+/** One request: admitted, timed, counted, given to `take`, and saved. */
+async function paidRequest(
+  inquiry: ModelInquiry,
+  { tokens }: Prepared,
+  request: ChatRequest,
+  take: (reply: ChatReply) => boolean,
+): Promise<{ reply: ChatReply; taken: boolean }> {
+  const { state, admitCall, signal } = inquiry;
+  signal?.throwIfAborted();
+  if (timeLeftMs(inquiry) <= 0) throw new OutOfTime();
+  const waitBegan = performance.now();
+  const settle = await admitCall?.({ input_tokens: tokens, output_tokens: request.replyTokens });
+  const sent = performance.now();
+  inquiry.startedAt += sent - waitBegan;
+
+  let used: TokenCounts | null = null;
+  try {
+    const reply = await completeInTime(inquiry, request);
+    const { text, calls } = reply.message;
+    used = reply.usage ?? { input_tokens: tokens, cached_input_tokens: 0, output_tokens: messageTokens(reply.message) };
+    state.usage.rounds++;
+    for (const kind of ["input_tokens", "cached_input_tokens", "output_tokens"] as const)
+      state.usage[kind] += used[kind];
+    state.last_reply_ms = Math.round(performance.now() - sent);
+    record(inquiry, "model", { ...used, ms: state.last_reply_ms, calls: calls.map(({ name }) => name), text });
+    const taken = take(reply);
+    await saveCheckpoint(inquiry);
+    return { reply, taken };
+  } finally {
+    await settle?.(used);
+  }
+}
+
+async function completeInTime(inquiry: ModelInquiry, request: ChatRequest): Promise<ChatReply> {
+  const { chat, signal } = inquiry;
+  signal?.throwIfAborted();
+  const deadline = new AbortController();
+  const cancel = (): void => deadline.abort(signal?.reason);
+  const timer = setTimeout(() => deadline.abort(new OutOfTime()), timeLeftMs(inquiry));
+  signal?.addEventListener("abort", cancel);
+  try {
+    return await chat.complete({ ...request, signal: deadline.signal });
+  } finally {
+    clearTimeout(timer);
+    signal?.removeEventListener("abort", cancel);
+  }
+}
+
+/** True when the request was cut and a smaller one can be made. */
+function noteTruncation(inquiry: ModelInquiry, { request, tokens }: Prepared, { usage }: ChatReply): boolean {
+  const { state } = inquiry;
+  if (!usage) return false;
+  const counted = usage.input_tokens;
+  // Tools and images are left out of the comparison: servers count them in too many ways.
+  const textTokens = request.messages.reduce(
+    (sum, message) => sum + messageTokens(message.role === "user" ? { ...message, images: [] } : message),
+    0,
+  );
+  const hasImages = request.messages.some((message) => message.role === "user" && message.images?.length);
+  const growth =
+    state.last_size && !hasImages && request.tools.length > 0
+      ? { estimated: tokens - state.last_size.estimated, counted: counted - state.last_size.counted }
+      : undefined;
+  if (!wasTruncated(textTokens, counted, growth)) {
+    state.last_size = hasImages ? state.last_size : { estimated: tokens, counted };
+    return false;
+  }
+  const advice = "Enlarge its context (Ollama: OLLAMA_CONTEXT_LENGTH), or set DEEPREAD_CONTEXT_TOKENS to its size.";
+  warn(
+    inquiry,
+    `The server counted only ${counted} tokens of a longer prompt, so it seems to cut prompts silently. ${advice}`,
+  );
+  if (counted < LEAST_CONTEXT_TOKENS) return false;
+  state.context_tokens = counted;
+  return true;
+}
+
+/** Makes sure that the next request is smaller than the one that overflowed. */
+function narrowContext(inquiry: ModelInquiry, { request, tokens }: Prepared, overflow: ContextOverflow): void {
+  const { state } = inquiry;
+  if (overflow.promptTokens) state.last_size = { estimated: tokens, counted: overflow.promptTokens };
+  const stated = sizesOf(inquiry);
+  if (stated.request >= tokens && stated.reply >= request.replyTokens) {
+    state.context_tokens = Math.floor(Math.min(stated.context, tokens + request.replyTokens) * BACK_OFF);
+  }
+  const { context } = sizesOf(inquiry);
+  if (context < LEAST_CONTEXT_TOKENS) throw contextTooSmall(context, overflow.message);
+  if (!overflow.contextTokens) {
+    warn(
+      inquiry,
+      "The server refused a request as too long, so less was sent. Set DEEPREAD_CONTEXT_TOKENS to the model's context length.",
+    );
+  }
+  record(inquiry, "notice", { message: `${overflow.message} Going on within ${context} tokens.` });
+}

@@ -1,0 +1,123 @@
+import type { Answer, FlaggedFigure, Outcome } from "@deepread/core";
+import { gatherEvidence } from "../evidence/gather-evidence.ts";
+import { documentLine } from "../show/document-line.ts";
+import { sectionInFull } from "../show/passage.ts";
+import { flagFigures } from "../verify/figures.ts";
+import { coverageLines, lacksDocuments, resultsOf, unreadLine, unreadyWarning } from "./coverage.ts";
+import type { Inquiry } from "./inquiry.ts";
+import type { Verdict } from "./judge.ts";
+import type { Ending } from "./state.ts";
+
+const ENDINGS: Record<Ending, string> = {
+  rounds: "The question used up its rounds (DEEPREAD_MAX_ROUNDS).",
+  tokens: "The question used up its tokens (DEEPREAD_MAX_TOKENS).",
+  time: "The question used up its time (DEEPREAD_MAX_SECONDS).",
+  context: "The question filled the model's context (DEEPREAD_CONTEXT_TOKENS).",
+  stalled: "The model repeated itself or gave empty replies, so its search was ended.",
+};
+const CUT_OFF = "A reply was cut off at its length limit (DEEPREAD_REPLY_TOKENS).";
+
+const NO_MODEL =
+  "No model answered, because none is set. For an answer, set OPENAI_BASE_URL and OPENAI_MODEL (and OPENAI_API_KEY if the server needs one).";
+
+type Findings = Pick<Answer, "outcome" | "answer"> &
+  Partial<Pick<Answer, "value" | "citations" | "figures" | "warnings">>;
+
+export function answerOf(inquiry: Inquiry, findings: Findings): Answer {
+  const { outcome, answer, value = null, citations = [], figures = [] } = findings;
+  const { usage, trace, warnings: met } = inquiry.state;
+  const warnings = [...(findings.warnings ?? []), ...unreadyWarning(inquiry), ...met];
+  return {
+    ...{ outcome, answer, value, citations },
+    ...(figures.length > 0 && { figures }),
+    ...(warnings.length > 0 && { warnings }),
+    ...{ usage, trace },
+  };
+}
+
+export async function conclude(inquiry: Inquiry, verdict: Verdict): Promise<Answer> {
+  const { reply, checked, value, cutOff } = verdict;
+  const { ending } = inquiry.state;
+  const citations = checked.map(({ citation }) => citation);
+  const isGrounded = citations.some(({ verified }) => verified);
+  const warnings = [
+    ...(ending ? [ENDINGS[ending]] : []),
+    ...(cutOff ? [CUT_OFF] : []),
+    ...checked.flatMap(({ fault }) => (fault ? `The citation ${fault}.` : [])),
+  ];
+  // A model that only went in circles had all that it asked for, so its answer stands or falls by its citations.
+  const isCutShort = cutOff || (ending !== null && (ending !== "stalled" || reply.notFound));
+
+  if (reply.notFound) {
+    const unread = await unreadLine(inquiry);
+    const hasLooked = inquiry.state.seen.length > 0 || resultsOf(inquiry).length > 0;
+    const absence: Outcome = unread || lacksDocuments(inquiry) ? "unreadable" : hasLooked ? "not_found" : "unsupported";
+    const answer = [reply.text, "", ...(await coverageLines(inquiry)), ...(unread ? [unread] : [])].join("\n");
+    return answerOf(inquiry, { outcome: isCutShort ? "budget_exhausted" : absence, answer, citations, warnings });
+  }
+
+  const figures = await figuresOf(inquiry, verdict);
+  const unsupported = figures.filter(({ status }) => status === "unsupported").map(({ figure }) => figure);
+  if (unsupported.length > 0) warnings.push(`These figures stand in no text that was read: ${unsupported.join("; ")}.`);
+  if (value && "problem" in value) warnings.push(`The model gave no valid value: ${value.problem}.`);
+  return answerOf(inquiry, {
+    outcome: isCutShort ? "budget_exhausted" : isGrounded ? "answered" : "unsupported",
+    answer: reply.text,
+    value: value && "value" in value ? value.value : null,
+    citations,
+    figures,
+    warnings,
+  });
+}
+
+async function figuresOf(inquiry: Inquiry, { reply, checked, value }: Verdict): Promise<FlaggedFigure[]> {
+  const { question, library, survey, state, earlier = [] } = inquiry;
+  const typed = value && "value" in value ? JSON.stringify(value.value, null, 1) : "";
+  const prose = `${reply.prose}\n${typed}`;
+  if (!/\d/.test(prose)) return [];
+  const results = resultsOf(inquiry);
+  const isCalculation = ({ tool }: { tool: string }): boolean => tool === "calculate";
+  const whole = await Promise.all(
+    survey.documents
+      .filter(({ doc_id }) => state.seen.includes(doc_id))
+      .map(async (document) => ({ document, tree: await library.tree(document) })),
+  );
+  const verified = [
+    ...checked.map(({ citation }) => citation),
+    ...earlier.flatMap(({ answer }) => answer.citations),
+  ].filter((citation) => citation.verified);
+  const quoted = verified.map(({ quote }) => quote ?? "").join("\n");
+  return flagFigures(prose, {
+    cited: [question.question, quoted, ...checked.map(({ text }) => text ?? "")].join("\n"),
+    quoted,
+    read: () =>
+      [
+        ...survey.documents.map((document) => documentLine(document)),
+        ...whole.flatMap((open) => open.tree.sections.map(({ sec_id }) => sectionInFull(open, sec_id).text)),
+        ...results.filter((result) => !isCalculation(result)).map(({ text }) => text),
+      ]
+        .join("\n")
+        .replace(/\[\w+:\d+:\d+\]( \(p[^)]*\))?/g, ""),
+    expressions: results.filter(isCalculation).map(({ args }) => String(args.expression)),
+  });
+}
+
+/** The best that there is when the model has given no answer: what a search finds. */
+export async function concludeWithoutReply(inquiry: Inquiry): Promise<Answer> {
+  const { ending, turns } = inquiry.state;
+  const { text, citations } = await gatherEvidence(inquiry);
+  const warnings = [...(ending ? [ENDINGS[ending]] : []), ...(turns.some((turn) => turn.cut_off) ? [CUT_OFF] : [])];
+  return answerOf(inquiry, {
+    outcome: "budget_exhausted",
+    answer: `The model gave no answer. ${text}`,
+    citations,
+    warnings,
+  });
+}
+
+export async function concludeWithoutModel(inquiry: Inquiry): Promise<Answer> {
+  const { text, citations } = await gatherEvidence(inquiry);
+  const unread = await unreadLine(inquiry);
+  const warnings = unread ? [unread] : [];
+  return answerOf(inquiry, { outcome: "evidence_only", answer: `${text}\n\n${NO_MODEL}`, citations, warnings });
+}

@@ -1,0 +1,84 @@
+import type { Answer } from "@deepread/core";
+import { NOTICES } from "../prompt/instructions.ts";
+import { askModel } from "./ask-model.ts";
+import { conclude, concludeWithoutReply } from "./conclude.ts";
+import { type ModelInquiry, record } from "./inquiry.ts";
+import { judge, type Verdict } from "./judge.ts";
+import { runCalls } from "./run-calls.ts";
+import { sizesOf } from "./sizes.ts";
+import { isOpen, type Turn } from "./state.ts";
+
+/** Rounds of nothing but repeated calls: the first gets a notice, the second ends the search. */
+const MOST_STALLS = 2;
+/** In the conversation, and then with the evidence alone. */
+const MOST_LAST_TRIES = 2;
+
+/** How often the model is asked to mend each kind of fault. */
+const CORRECTIONS = { silence: 1, grounding: 1, value: 2 } as const;
+
+/** Model and tools take turns until there is an answer. Each pass begins from the state alone, so a resumed one is like any other. */
+export async function converse(inquiry: ModelInquiry): Promise<Answer> {
+  const { state } = inquiry;
+  do {
+    const turn = state.turns.at(-1);
+    const verdict = turn && isOpen(turn) ? await respond(inquiry, turn) : undefined;
+    if (verdict) return conclude(inquiry, verdict);
+  } while (state.last_tries < MOST_LAST_TRIES && (await askModel(inquiry)));
+
+  const draft = state.turns.findLast(({ reply }) => reply.text && reply.calls.length === 0);
+  return draft ? conclude(inquiry, await judge(inquiry, draft)) : concludeWithoutReply(inquiry);
+}
+
+/** Closes the turn, unless it is the answer. */
+async function respond(inquiry: ModelInquiry, turn: Turn): Promise<Verdict | undefined> {
+  const { state } = inquiry;
+  const { text, calls } = turn.reply;
+  if (state.ending && (calls.length > 0 || !text)) {
+    state.turns.pop();
+    state.last_tries++;
+  } else if (calls.length > 0) await useTools(inquiry, turn);
+  else if (!text) {
+    const notice = turn.cut_off ? NOTICES.cutOff : NOTICES.empty;
+    if (!correct(inquiry, turn, "silence", notice)) state.ending = "stalled";
+    turn.notice = notice;
+  } else {
+    const verdict = await judge(inquiry, turn);
+    if (state.ending || !asksAgain(inquiry, turn, verdict)) return verdict;
+  }
+  return undefined;
+}
+
+async function useTools(inquiry: ModelInquiry, turn: Turn): Promise<void> {
+  const { state, settings } = inquiry;
+  const { read, request } = sizesOf(inquiry);
+  await runCalls(inquiry, turn, Math.min(read, Math.max(Math.floor(request / 2 / turn.reply.calls.length), read / 4)));
+  const rounds = state.turns.filter(({ results }) => results.length > 0);
+  const stalls = rounds.filter(({ results }) => results.every(({ status }) => status === "repeated"));
+  if (rounds.length >= settings.DEEPREAD_MAX_ROUNDS) state.ending = "rounds";
+  else if (stalls.length >= MOST_STALLS) state.ending = "stalled";
+}
+
+function asksAgain(inquiry: ModelInquiry, turn: Turn, { reply, checked, value }: Verdict): boolean {
+  if (turn.cut_off) return correct(inquiry, turn, "silence", NOTICES.cutOff);
+  const { seen, turns } = inquiry.state;
+  const isGrounded = checked.some(({ citation }) => citation.verified);
+  const hasLooked = seen.length > 0 || turns.some(({ results }) => results.some(({ status }) => status === "done"));
+  if (!hasLooked && !isGrounded) return correct(inquiry, turn, "grounding", NOTICES.unread);
+  if (reply.notFound) return false;
+
+  const faults = checked.flatMap(({ fault }) => fault ?? []).slice(0, 5);
+  const ungrounded = `${faults.length > 0 ? `${faults.join("; ")}.` : "Your answer cites nothing."} ${NOTICES.cite}`;
+  const invalid =
+    value && "problem" in value ? `The VALUE is not valid: ${value.problem}. ${NOTICES.value}` : undefined;
+  if (!isGrounded && correct(inquiry, turn, "grounding", [ungrounded, invalid].filter(Boolean).join("\n"))) return true;
+  return invalid !== undefined && correct(inquiry, turn, "value", invalid);
+}
+
+function correct(inquiry: ModelInquiry, turn: Turn, kind: keyof typeof CORRECTIONS, notice: string): boolean {
+  const { corrections } = inquiry.state;
+  if (corrections.filter((made) => made === kind).length >= CORRECTIONS[kind]) return false;
+  corrections.push(kind);
+  turn.notice = notice;
+  record(inquiry, "notice", { message: notice });
+  return true;
+}

@@ -1,0 +1,42 @@
+import { type Hit, messageOf } from "@deepread/core";
+import { openDocument, type PageRef } from "../tools/tool.ts";
+import { type Inquiry, record } from "./inquiry.ts";
+
+/** Smaller ones are logos and icons. */
+const LEAST_FIGURE_SHARE = 0.04;
+
+export const imageKey = ({ doc_id, page }: PageRef): string => `${doc_id} page ${page}`;
+
+/** The pages on which the figures among these paragraphs stand. */
+export async function figurePages({ library }: Inquiry, shown: Hit[]): Promise<PageRef[]> {
+  const pages: PageRef[] = [];
+  for (const [doc_id, hits] of Map.groupBy(shown, (hit) => hit.doc_id)) {
+    if (hits.every((hit) => hit.pages.length === 0)) continue;
+    const { tree } = await openDocument(library, doc_id);
+    for (const { sec_id, para_idx } of hits) {
+      const { kind, boxes = [] } = tree.sections[sec_id]?.paragraphs[para_idx] ?? {};
+      for (const { page, x0, x1, y0, y1 } of kind === "figure" ? boxes : []) {
+        const { width = 0, height = 0 } = tree.page_sizes[page - 1] ?? {};
+        if ((x1 - x0) * (y1 - y0) >= LEAST_FIGURE_SHARE * width * height) pages.push({ doc_id, page });
+      }
+    }
+  }
+  return pages;
+}
+
+/** Checkpoints name pages and hold no pixels, so each process draws a page once for itself. */
+export function imageOf(inquiry: Inquiry, ref: PageRef): Promise<string | null> {
+  const draw = async (): Promise<string | null> => {
+    try {
+      const png = await inquiry.pageImage(await inquiry.library.document(ref.doc_id), ref.page);
+      return Buffer.from(png).toString("base64");
+    } catch (error) {
+      inquiry.signal?.throwIfAborted();
+      record(inquiry, "notice", { message: `No image of ${imageKey(ref)}: ${messageOf(error)}` });
+      return null;
+    }
+  };
+  const image = inquiry.images.get(imageKey(ref)) ?? draw();
+  inquiry.images.set(imageKey(ref), image);
+  return image;
+}

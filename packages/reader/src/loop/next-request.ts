@@ -1,0 +1,83 @@
+import { DeepreadError } from "@deepread/core";
+import { type ChatRequest, countTokens, promptTokens } from "@deepread/models";
+import { openingOf } from "../prompt/opening.ts";
+import { questionText } from "../prompt/question-text.ts";
+import { evidenceAtOnce, turnByTurn } from "./conversation.ts";
+import { type ModelInquiry, record } from "./inquiry.ts";
+import { runCalls } from "./run-calls.ts";
+import { LEAST_READ_TOKENS, type Sizes, sizesOf } from "./sizes.ts";
+
+export interface Prepared {
+  request: ChatRequest;
+  tokens: number;
+  /** Paragraphs by `placeKey`, and whole documents by id. */
+  shown: string[];
+}
+
+/** Shrinking breaks the provider's cache, so it makes room for several rounds at once. */
+const SHRINK_TO_SHARE = 0.7;
+const HISTORY_SHARE = 0.15;
+const FRAME_TOKENS = 100;
+
+export function contextTooSmall(context: number, cause?: string): DeepreadError {
+  const advice =
+    "Give it 16,000 or more (Ollama: OLLAMA_CONTEXT_LENGTH; llama.cpp: -c), and set DEEPREAD_CONTEXT_TOKENS to match.";
+  const fault = `The model's context of about ${context} tokens cannot hold the instructions, the question and a read.`;
+  return new DeepreadError("context_overflow", [fault, advice, cause].filter(Boolean).join(" "));
+}
+
+/** The next request, made to fit: old results shrink first, then the latest are read again in smaller pages. */
+export async function nextRequest(inquiry: ModelInquiry): Promise<Prepared> {
+  const { state } = inquiry;
+  const sizes = sizesOf(inquiry);
+  let prepared = await assemble(inquiry, sizes);
+  if (prepared.tokens <= sizes.request) return prepared;
+
+  const latest = state.turns.findLastIndex(({ results }) => results.length > 0);
+  const before = state.shrunk;
+  while (state.shrunk < latest && prepared.tokens > sizes.request * SHRINK_TO_SHARE) {
+    state.shrunk++;
+    prepared = await assemble(inquiry, sizes);
+  }
+  if (state.shrunk > before) {
+    record(inquiry, "notice", {
+      message: `To fit a context of ${sizes.context} tokens, old results shrank to their coordinates.`,
+    });
+  }
+
+  const turn = state.turns[latest];
+  if (turn && prepared.tokens > sizes.request) {
+    const taken = turn.results.reduce((sum, { tokens }) => sum + tokens, 0);
+    const each = Math.floor((sizes.request - (prepared.tokens - taken)) / turn.results.length);
+    await runCalls(inquiry, turn, Math.max(Math.min(each, sizes.read), LEAST_READ_TOKENS), false);
+    prepared = await assemble(inquiry, sizes);
+  }
+  if (state.seen.length > 0 && prepared.tokens > sizes.request) {
+    state.ending ??= "context";
+    state.last_tries ||= 1;
+    prepared = await assemble(inquiry, sizes);
+  }
+  if (prepared.tokens > sizes.request) throw contextTooSmall(sizes.context);
+  return prepared;
+}
+
+async function assemble(inquiry: ModelInquiry, sizes: Sizes): Promise<Prepared> {
+  const { library, survey, settings, state, earlier = [] } = inquiry;
+  const { system, tools, whole } = await openingOf(library, survey, {
+    budget: sizes.system,
+    tools: settings.DEEPREAD_TOOLS,
+    allowWhole: settings.DEEPREAD_WHOLE_DOCUMENTS,
+  });
+  const question = questionText(inquiry.question, earlier, sizes.context * HISTORY_SHARE);
+  const { messages, shown } =
+    state.last_tries > 0
+      ? evidenceAtOnce(inquiry, question, sizes.request - countTokens(system + question) - FRAME_TOKENS)
+      : await turnByTurn(inquiry, question);
+  // With tools in the request and `tool_choice: none`, models write their calls as text.
+  const request: ChatRequest = {
+    messages: [{ role: "system", text: system }, ...messages],
+    tools: state.ending ? [] : tools,
+    replyTokens: sizes.reply,
+  };
+  return { request, tokens: promptTokens(request), shown: [...whole, ...shown] };
+}

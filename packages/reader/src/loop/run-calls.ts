@@ -1,0 +1,90 @@
+import { DeepreadError } from "@deepread/core";
+import { countTokens, GARBLED_CALL, type ToolCall } from "@deepread/models";
+import { NOTICES } from "../prompt/instructions.ts";
+import { readArguments, signatureOf } from "../tools/model-facing.ts";
+import type { PageRef, ToolResult } from "../tools/tool.ts";
+import { requireTool, TOOL_BY_NAME } from "../tools/tools.ts";
+import { figurePages, imageKey, imageOf } from "./images.ts";
+import { type ModelInquiry, record, seesImages } from "./inquiry.ts";
+import { type CallResult, placeKey, type Turn } from "./state.ts";
+
+const MOST_CALLS = 16;
+/** Each costs as much as a page of text, in every later round too. */
+const MOST_IMAGES = 2;
+
+/** Runs a turn's calls side by side. A call's own faults go back to the model; a store's are thrown. */
+export async function runCalls(
+  inquiry: ModelInquiry,
+  turn: Turn,
+  readTokens: number,
+  withImages = true,
+): Promise<void> {
+  const inView = inquiry.state.turns
+    .slice(inquiry.state.shrunk)
+    .flatMap((other) => (other === turn ? [] : other.results));
+  const made = new Set(inView.map(({ key }) => key));
+  const outcomes = await Promise.all(
+    turn.reply.calls.map((call, position) => runCall(inquiry, call, { made, readTokens, position })),
+  );
+  const drawn = new Set(inView.flatMap(({ images }) => images.map(imageKey)));
+  const mostDrawn = withImages && seesImages(inquiry) ? drawn.size + MOST_IMAGES : 0;
+  for (const { result, output, ms } of outcomes) {
+    const figures = drawn.size < mostDrawn ? await figurePages(inquiry, output?.shown ?? []) : [];
+    for (const ref of output?.image ? [output.image] : figures) {
+      if (drawn.size >= mostDrawn || drawn.has(imageKey(ref)) || !(await imageOf(inquiry, ref))) continue;
+      drawn.add(imageKey(ref));
+      result.images.push(ref);
+    }
+    if (output?.image && !drawn.has(imageKey(output.image))) result.text += noImage(output.image);
+    const { tool: name, args, status, shown, tokens, images, text } = result;
+    const detail = { ...(status === "failed" && { error: text }), ...(images.length > 0 && { images }) };
+    record(inquiry, "tool", { name, args, status, shown, tokens, ms, ...detail });
+  }
+  turn.results = outcomes.map(({ result }) => result);
+}
+
+const noImage = ({ page }: PageRef): string => `\n(No image of page ${page} can be shown.)`;
+
+async function runCall(
+  { library, settings, signal, survey }: ModelInquiry,
+  call: ToolCall,
+  { made, readTokens, position }: { made: Set<string>; readTokens: number; position: number },
+): Promise<{ result: CallResult; output?: ToolResult; ms: number }> {
+  const started = performance.now();
+  let [key, args, usage] = [`${call.name} ${call.arguments}`, {}, ""];
+  const isRepeat = made.has(key);
+  const ended = (status: CallResult["status"], text: string, output?: ToolResult) => {
+    const shown = [...new Set(output?.shown?.map(placeKey))];
+    const result = {
+      call_id: call.id,
+      key,
+      status,
+      tool: call.name,
+      args,
+      text,
+      tokens: countTokens(text),
+      shown,
+      images: [],
+    };
+    return { result, output, ms: Math.round(performance.now() - started) };
+  };
+  if (position >= MOST_CALLS) {
+    key = "";
+    return ended("failed", NOTICES.tooManyCalls);
+  }
+  try {
+    if (call.name === GARBLED_CALL) throw new DeepreadError("invalid_request", NOTICES.garbled);
+    const name = requireTool(call.name, settings.DEEPREAD_TOOLS);
+    usage = `\n${signatureOf(name)}`;
+    args = readArguments(name, call.arguments, survey.total === 1 ? survey.documents[0]?.doc_id : undefined);
+    key = `${name} ${JSON.stringify(args)}`;
+    if (made.has(key)) return ended("repeated", NOTICES.repeated);
+    made.add(key);
+    const output = await TOOL_BY_NAME[name].run(args, { library, settings, signal, readTokens, hitTokens: readTokens });
+    return ended("done", output.text, output);
+  } catch (error) {
+    if (!(error instanceof DeepreadError) || error.blame === "passing" || error.blame === "lasting") throw error;
+    const text = `Error: ${error.message}${error.code === "invalid_request" ? usage : ""}`;
+    return ended(isRepeat ? "repeated" : "failed", text);
+  }
+}

@@ -1,0 +1,85 @@
+import { type Coordinate, readVersioned, traceStepSchema } from "@deepread/core";
+import { assistantMessageSchema } from "@deepread/models";
+import { z } from "zod";
+import { pageRefSchema } from "../tools/tool.ts";
+
+const CHECKPOINT_VERSION = 1;
+
+const resultSchema = z.object({
+  call_id: z.string(),
+  /** The same for calls that ask the same. */
+  key: z.string(),
+  status: z.enum(["done", "failed", "repeated"]),
+  tool: z.string(),
+  args: z.record(z.string(), z.unknown()),
+  text: z.string(),
+  tokens: z.int(),
+  /** The paragraphs in `text`, by `placeKey`. */
+  shown: z.array(z.string()),
+  images: z.array(pageRefSchema),
+});
+export type CallResult = z.infer<typeof resultSchema>;
+
+/** A reply of the model, and what went back to it. Until something has, it is open. */
+const turnSchema = z.object({
+  reply: assistantMessageSchema,
+  cut_off: z.boolean(),
+  results: z.array(resultSchema),
+  notice: z.string().nullable(),
+});
+export type Turn = z.infer<typeof turnSchema>;
+
+export const isOpen = ({ results, notice }: Turn): boolean => results.length === 0 && notice === null;
+
+const endingSchema = z.enum(["rounds", "tokens", "time", "context", "stalled"]);
+/** Why the model gets no more tool calls. */
+export type Ending = z.infer<typeof endingSchema>;
+
+/** All that a question needs to go on in another process. */
+const stateSchema = z.object({
+  format_version: z.literal(CHECKPOINT_VERSION),
+  pins: z.record(z.string(), z.string()),
+  turns: z.array(turnSchema),
+  /** How many of the first turns have shrunk to their coordinates. */
+  shrunk: z.int(),
+  /** What was in a request that got a reply: paragraphs by `placeKey`, and whole documents by id. */
+  seen: z.array(z.string()),
+  ending: endingSchema.nullable(),
+  /** Requests for a last answer that brought none. */
+  last_tries: z.int(),
+  /** The kinds of fault that the model has been asked to mend. */
+  corrections: z.array(z.string()),
+  /** The context length that the server has shown to this question. */
+  context_tokens: z.int().nullable(),
+  /** The last request's size, by our estimate and by the server's count. */
+  last_size: z.object({ estimated: z.number(), counted: z.number() }).nullable(),
+  elapsed_ms: z.number(),
+  last_reply_ms: z.number(),
+  usage: z.object({ rounds: z.int(), input_tokens: z.int(), cached_input_tokens: z.int(), output_tokens: z.int() }),
+  warnings: z.array(z.string()),
+  trace: z.array(traceStepSchema),
+});
+export type State = z.infer<typeof stateSchema>;
+
+export const placeKey = ({ doc_id, sec_id, para_idx }: Coordinate): string => `${doc_id}:${sec_id}:${para_idx}`;
+
+export function stateFrom(checkpoint: unknown): State {
+  if (checkpoint != null) return readVersioned("checkpoint", CHECKPOINT_VERSION, stateSchema, checkpoint);
+  return {
+    format_version: CHECKPOINT_VERSION,
+    pins: {},
+    turns: [],
+    shrunk: 0,
+    seen: [],
+    ending: null,
+    last_tries: 0,
+    corrections: [],
+    context_tokens: null,
+    last_size: null,
+    elapsed_ms: 0,
+    last_reply_ms: 0,
+    usage: { rounds: 0, input_tokens: 0, cached_input_tokens: 0, output_tokens: 0 },
+    warnings: [],
+    trace: [],
+  };
+}

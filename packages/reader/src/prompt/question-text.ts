@@ -1,0 +1,23 @@
+import type { Answer, Question } from "@deepread/core";
+import { clip, takeFitting } from "../show/text.ts";
+import { valueRuleOf } from "../verify/value.ts";
+
+export interface EarlierTurn {
+  question: string;
+  answer: Answer;
+}
+
+const EARLIER_CHARACTERS = 3000;
+
+/** The user's message. The question is its last line, after everything that questions may share. */
+export function questionText(question: Question, earlier: EarlierTurn[], historyTokens: number): string {
+  const turns = earlier.map(
+    (turn) =>
+      `Earlier question: ${clip(turn.question, EARLIER_CHARACTERS / 3)}\nIts answer: ${clip(turn.answer.answer, EARLIER_CHARACTERS)}`,
+  );
+  const recent = takeFitting(turns.toReversed(), historyTokens, String).toReversed();
+  const rule = valueRuleOf(question);
+  const format = rule ? [`Unless it is NOT FOUND, end your answer with a line of "VALUE: " and ${rule.wanted}.`] : [];
+  const context = [...recent, ...format];
+  return context.length > 0 ? `${context.join("\n\n")}\n\nQuestion:\n${question.question}` : question.question;
+}

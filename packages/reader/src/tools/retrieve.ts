@@ -1,0 +1,37 @@
+import { type Hit, type ParsedDocument, retrieveRequestSchema } from "@deepread/core";
+import type { Library } from "../library.ts";
+import { hitText, underPlaces } from "../show/passage.ts";
+import { mayRefer } from "../show/references.ts";
+import { takeFitting } from "../show/text.ts";
+import { defineTool, openDocument, requireDocument } from "./tool.ts";
+
+export const retrieve = defineTool(
+  "Search for the paragraphs that best match a few words, in the documents' language and wording. Long paragraphs and tables show in part.",
+  retrieveRequestSchema,
+  async (request, { library, settings, hitTokens, signal }) => {
+    const { top_k = settings.DEEPREAD_TOP_K, window = settings.DEEPREAD_WINDOW, offset = 0 } = request;
+    await Promise.all((request.docs ?? []).map((reference) => requireDocument(library, reference)));
+    const found = await library.retrieve({ ...request, top_k, window }, signal);
+    const { total } = found;
+    if (found.hits.length === 0) {
+      const text = total > 0 ? `No more hits: there are ${total}.` : "No hits. Try other words, or the contents.";
+      return { text, data: { hits: [], total } };
+    }
+    const trees = await treesReferredTo(library, found.hits);
+    const texts = underPlaces(found.hits, (hit) => hitText(hit, trees.get(hit.doc_id)));
+    const fitting = takeFitting(texts, hitTokens, String);
+    const hits = found.hits.slice(0, fitting.length);
+    // Under a window, neighbours are hits too, so a cut list has covered only its share of the matches.
+    const matches = Math.min(top_k, total - offset);
+    const next = offset + Math.max(1, Math.floor((matches * hits.length) / found.hits.length));
+    const footer = next < total ? [`\nHits ${offset + 1}-${next} of ${total}. More: offset=${next}`] : [];
+    return { text: [...fitting, ...footer].join("\n"), data: { hits, total }, shown: hits };
+  },
+);
+
+/** Loading a tree costs more than the search, so only those are loaded in which a reference has to be looked up. */
+async function treesReferredTo(library: Library, hits: Hit[]): Promise<Map<string, ParsedDocument>> {
+  const ids = new Set(hits.filter(({ text }) => mayRefer(text)).map(({ doc_id }) => doc_id));
+  const opened = await Promise.all(Array.from(ids, (id) => openDocument(library, id)));
+  return new Map(opened.map(({ document, tree }) => [document.doc_id, tree]));
+}

@@ -1,0 +1,89 @@
+import { DeepreadError, type Hit, parseRequest, type ReaderSettings } from "@deepread/core";
+import type { ReadyDocument } from "@deepread/store";
+import { z } from "zod";
+import type { Library } from "../library.ts";
+import { type Branch, branchesOf, entryLine, foldContents } from "../show/fold-contents.ts";
+import type { OpenDocument } from "../show/passage.ts";
+import { inLine } from "../show/text.ts";
+
+export type PageImage = (document: ReadyDocument, page: number) => Promise<Uint8Array>;
+
+export interface ToolContext {
+  /** The only way to the documents, so no argument can reach beyond its scope. */
+  library: Library;
+  settings: Pick<ReaderSettings, "DEEPREAD_TOP_K" | "DEEPREAD_WINDOW">;
+  /** The most that the call may show. */
+  readTokens: number;
+  /** The same for a search's hits, of which a person gets as many as were asked for. */
+  hitTokens: number;
+  signal?: AbortSignal | undefined;
+}
+
+export const pageRefSchema = z.object({ doc_id: z.string(), page: z.int() });
+export type PageRef = z.infer<typeof pageRefSchema>;
+
+export interface ToolResult {
+  text: string;
+  data: object;
+  /** The paragraphs in `text`, whole or in part. Only these can be cited. */
+  shown?: Hit[];
+  /** A page to be shown as an image. */
+  image?: PageRef;
+}
+
+export interface Tool {
+  description: string;
+  schema: z.ZodObject;
+  /** Checks the arguments first. */
+  run(args: unknown, context: ToolContext): Promise<ToolResult>;
+}
+
+export function defineTool<Shape extends z.ZodRawShape>(
+  description: string,
+  schema: z.ZodObject<Shape, z.core.$strict>,
+  run: (args: z.output<typeof schema>, context: ToolContext) => Promise<ToolResult>,
+): Tool {
+  return { description, schema, run: async (args, context) => run(parseRequest(schema, args), context) };
+}
+
+export const docIdSchema = z.string().min(1).describe("Such as d1, or the document's name");
+export const indexSchema = z.int().min(0);
+
+export async function openDocument(library: Library, reference: string): Promise<OpenDocument> {
+  const document = await library.document(reference);
+  return { document, tree: await library.tree(document) };
+}
+
+const HINTED_DOCUMENTS = 8;
+
+/** For a reference that a caller gave: the error for a wrong one shows right ones. */
+export async function requireDocument(library: Library, reference: string): Promise<ReadyDocument> {
+  try {
+    return await library.document(reference);
+  } catch (error) {
+    if (!(error instanceof DeepreadError) || error.code !== "not_found") throw error;
+    const alike = await library.listDocuments({ query: reference, limit: HINTED_DOCUMENTS });
+    const { documents } = alike.total > 0 ? alike : await library.listDocuments({ limit: HINTED_DOCUMENTS });
+    const names = documents.map(({ doc_id, name }) => `${doc_id} (${inLine(name, 80)})`).join(", ");
+    throw new DeepreadError("not_found", names ? `${error.message} Among the documents are: ${names}.` : error.message);
+  }
+}
+
+export async function openNamed(library: Library, reference: string): Promise<OpenDocument> {
+  const document = await requireDocument(library, reference);
+  return { document, tree: await library.tree(document) };
+}
+
+/** Enough of the contents to pick the right section from. */
+const HINT_TOKENS = 300;
+
+export function requireBranch({ document, tree }: OpenDocument, secId: number): Branch {
+  const branches = branchesOf(tree);
+  const branch = branches[secId];
+  if (branch) return branch;
+  const lines = branches
+    .slice(0, 1)
+    .flatMap((root) => foldContents(root, HINT_TOKENS).map((entry) => entryLine(entry, 0)));
+  const message = `${document.doc_id} has no section ${secId}. Its sections are 0 to ${branches.length - 1}:`;
+  throw new DeepreadError("not_found", [message, ...lines].join("\n"));
+}

@@ -1,0 +1,50 @@
+export interface WrittenNumber {
+  text: string;
+  index: number;
+  /** What it may mean: 1.234 is a fraction in English, and over a thousand in German. Signs are left aside. */
+  readings: Reading[];
+}
+
+export interface Reading {
+  value: number;
+  /** The place of its last significant digit: 0.1 for 177.9, and 1000 for 178,000. */
+  step: number;
+}
+
+const NUMBER = /\d{1,3}(?:[\u00a0\u202f'’]\d{3})+(?:[.,]\d+)?|\d+(?:[.,]\d+)*/g;
+/** Groups of digits set apart by plain spaces are one number in French, and several in a row of a table. */
+const SPACED_NUMBER = /(?<![\d.,])\d{1,3}(?: \d{3})+(?!\d)(?:[.,]\d+)?/g;
+
+const asciiDigits = (text: string): string => text.replace(/[０-９．]/g, (wide) => wide.normalize("NFKC"));
+
+const written = ({ 0: text, index }: RegExpExecArray): WrittenNumber => ({ text, index, readings: readingsOf(text) });
+
+export const numbersIn = (text: string): WrittenNumber[] => Array.from(asciiDigits(text).matchAll(NUMBER), written);
+export const spacedNumbersIn = (text: string): WrittenNumber[] => Array.from(text.matchAll(SPACED_NUMBER), written);
+
+/** Every amount that a text may be stating. */
+export function valuesIn(text: string): Set<number> {
+  const values = new Set<number>();
+  for (const { readings } of [...numbersIn(text), ...spacedNumbersIn(text)]) {
+    for (const { value } of readings) values.add(value);
+  }
+  return values;
+}
+
+function readingsOf(text: string): Reading[] {
+  const compact = text.replace(/[^\d.,]/g, "");
+  if (/^(\d+|[1-9]\d{0,2}(,\d{2,3})*,\d{3})(\.\d+)?$/.test(compact)) {
+    const isAmbiguous = /^[1-9]\d{0,2}\.\d{3}$/.test(compact);
+    return [reading(compact.replaceAll(",", "")), ...(isAmbiguous ? [reading(compact.replace(".", ""))] : [])];
+  }
+  if (/^(\d+|[1-9]\d{0,2}(\.\d{3})+)(,\d+)?$/.test(compact))
+    return [reading(compact.replaceAll(".", "").replace(",", "."))];
+  // A date, a clause's number or a list: each part is a number of its own.
+  return compact.split(/[.,]/).map(reading);
+}
+
+function reading(digits: string): Reading {
+  const [whole = "", fraction] = digits.split(".");
+  const zeros = whole.length - whole.replace(/(?<=\d\d)0+$/, "").length;
+  return { value: Number(digits), step: fraction ? 10 ** -fraction.length : 10 ** zeros };
+}

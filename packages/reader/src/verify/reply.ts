@@ -1,0 +1,88 @@
+import type { Coordinate } from "@deepread/core";
+
+export interface Cited extends Coordinate {
+  quote: string | null;
+}
+
+/** A model's plain-text reply, taken apart. */
+export interface Reply {
+  /** Without the line of the value. */
+  text: string;
+  /** Also without its citations. */
+  prose: string;
+  notFound: boolean;
+  cited: Cited[];
+  /** What follows `VALUE:`. */
+  value: string | undefined;
+}
+
+const VALUE_LABEL = /(?:^|(?<=[\].。] ))[ \t>*`]*VALUE[*`]*[ \t]?[:：]/gm;
+const COORDINATE = String.raw`([\p{L}\p{N}_][\p{L}\p{N}_.-]{0,99}): ?(\d{1,9}): ?(\d{1,9})(?:[-–](\d{1,9}))?`;
+const NEXT_COORDINATE = String.raw`\s*[;,，；]\s*(?=[\w.-]+: ?\d+: ?\d+)`;
+/** A quotation may hold quotation marks and brackets, so only its own mark before a bracket or a further coordinate ends it. */
+const QUOTATION = String.raw`["“„«「'‘]((?:(?!\[\w+:\d+:\d+).){0,3000}?)["”“»」'’][.,]?`;
+const PAGE = String.raw`(?:[\s,]*\(?pp?\.? ?[\d,-]+\)?)?`;
+/** The last form is a quotation without marks, or whose marks do not pair. It is checked like any other. */
+const ENTRY = new RegExp(
+  String.raw`\s*${COORDINATE}${PAGE}[\s,:，：]*?(?:|${QUOTATION}${PAGE}|([^\]】\n]{1,600}?))(?:\s*([\]】])|${NEXT_COORDINATE})`,
+  "suy",
+);
+/** Some models close the bracket first. */
+const TRAILING_QUOTATION = /[ :]{0,2}["“]([^"”\n]{1,600})["”](?!\s*\[\w+:\d)/y;
+const LONGEST_RANGE = 20;
+
+export function parseReply(reply: string): Reply {
+  const label = [...reply.matchAll(VALUE_LABEL)].at(-1);
+  const value = label && reply.slice(label.index + label[0].length).trim();
+  const text = reply
+    .slice(0, label?.index)
+    .replace(/\n```\w*\s*$/, "")
+    .trim();
+  const { cited, prose } = takeCitations(text);
+  const all = [...cited, ...takeCitations(value ?? "").cited];
+  const distinct = new Map(all.map((citation) => [JSON.stringify(citation), citation]));
+  const notFound = /^[\s*#_>`]*NOT[ _]FOUND/i.test(text);
+  return { text: text || (value ?? ""), prose, notFound, cited: [...distinct.values()], value };
+}
+
+function takeCitations(text: string): { cited: Cited[]; prose: string } {
+  const cited: Cited[] = [];
+  let [prose, position] = ["", 0];
+  for (const { index } of text.matchAll(/[[【]/g)) {
+    if (index < position) continue;
+    const bracket = readBracket(text, index + 1);
+    if (!bracket) continue;
+    cited.push(...bracket.cited);
+    prose += `${text.slice(position, index)} `;
+    position = bracket.end;
+  }
+  return { cited, prose: prose + text.slice(position) };
+}
+
+function readBracket(text: string, start: number): { cited: Cited[]; end: number } | undefined {
+  const cited: Cited[] = [];
+  let end = start;
+  for (let isClosed = false; !isClosed; ) {
+    ENTRY.lastIndex = end;
+    const [entry, doc_id = "", section, first, last, marked, unmarked, closing] = ENTRY.exec(text) ?? [];
+    // [12:30:45] is a time of day.
+    if (entry === undefined || /^\d+$/.test(doc_id)) break;
+    end += entry.length;
+    isClosed = closing !== undefined;
+    let quote = marked ?? unmarked;
+    if (quote === undefined && isClosed) {
+      TRAILING_QUOTATION.lastIndex = end;
+      quote = TRAILING_QUOTATION.exec(text)?.[1];
+    }
+    const count = Math.min(Math.max(Number(last ?? first) - Number(first) + 1, 1), LONGEST_RANGE);
+    for (let offset = 0; offset < (quote ? 1 : count); offset++) {
+      cited.push({
+        doc_id,
+        sec_id: Number(section),
+        para_idx: Number(first) + offset,
+        quote: quote?.trim().replaceAll('\\"', '"') || null,
+      });
+    }
+  }
+  return cited.length > 0 ? { cited, end } : undefined;
+}
