@@ -30,6 +30,8 @@ export const textRunSchema = rectSchema.extend({
   font: z.string(),
   bold: z.boolean(),
   italic: z.boolean(),
+  /** Set in a fixed-width font. */
+  monospaced: z.literal(true).optional(),
   /** `#rrggbb`. */
   color: z.string(),
   /** Direction of the text, clockwise, when it is not upright. Vertical Chinese and Japanese have 90. */

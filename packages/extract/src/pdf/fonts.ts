@@ -16,6 +16,7 @@ export interface Font {
   name: string;
   bold: boolean;
   italic: boolean;
+  monospaced: boolean;
   vertical: boolean;
   isType3: boolean;
   /** From a glyph's width to its advance at size 1. */
@@ -29,6 +30,9 @@ const BOLD_NAME =
 const BOLD_SUFFIX = /(Bd|Blk|[.,-]BI?$|^Lin(Libertine|Biolinum)[TO]?[BZ]I?$|-[6-9]00)/;
 const ITALIC_NAME = /ital|oblique|slant|kursiv|^(cm|sf|ec)(bx)?(ti|sl|mi)\d/i;
 const ITALIC_SUFFIX = /(It|[.,-]B?I|^Lin(Libertine|Biolinum)[TO]?[BZ]?I)$/;
+const MONOSPACED_NAME = /mono(?!type)|courier|consolas|menlo|monaco|^(cm|sf|ec|tx|t1x)[it]?tt|nimbusmon/i;
+/** Digits are equally wide in most fonts, so a subset must have more glyphs than those to tell. */
+const MIN_FIXED_GLYPHS = 20;
 /** The mean advance of a Latin letter, in ems. */
 const MEAN_ADVANCE = 0.55;
 /** Semibold and heavier, in OpenType's weight classes. */
@@ -37,16 +41,28 @@ const BOLD_WEIGHT = 600;
 export function describeFont(font: PdfjsFont): Font {
   const name = decodeName(font.name ?? "").replace(/^[A-Z]{6}\+|-(Identity|GBK-EUC|UniGB-\w+)-[HV]$/g, "");
   const widthScale = font.fontMatrix?.[0] ?? 0.001;
+  const widths = Object.values(font.widths ?? {}).filter((width) => width > 0);
+  const em = font.isType3Font ? type3Em(widths, widthScale) : 1;
   const declared = declaredStyle(font.data);
   return {
     name,
     bold: BOLD_NAME.test(name) || BOLD_SUFFIX.test(name) || declared.bold,
     italic: ITALIC_NAME.test(name) || ITALIC_SUFFIX.test(name) || declared.italic,
+    monospaced: MONOSPACED_NAME.test(name) || hasFixedWidth(widths, widthScale / em),
     vertical: font.vertical === true,
     isType3: font.isType3Font === true,
     widthScale,
-    em: font.isType3Font ? type3Em(Object.values(font.widths ?? {}), widthScale) : 1,
+    em,
   };
+}
+
+/** Chinese fonts are fixed too, at one em or at half of one. */
+function hasFixedWidth(widths: number[], scale: number): boolean {
+  const [first = 0] = widths;
+  const advance = Math.abs(first * scale);
+  const isUniform =
+    widths.length >= MIN_FIXED_GLYPHS && widths.every((width) => Math.abs(width - first) < 0.01 * first);
+  return isUniform && advance > 0.51 && advance < 0.7;
 }
 
 /** Chinese names arrive as their raw bytes. */
@@ -78,9 +94,8 @@ function declaredStyle(data: Uint8Array | undefined): Pick<Font, "bold" | "itali
 
 /** A Type 3 font may be drawn at any scale, so its nominal size is believed only if its widths agree. */
 function type3Em(widths: number[], widthScale: number): number {
-  const used = widths.filter((width) => width > 0);
-  if (used.length === 0) return 1;
-  const mean = used.reduce((sum, width) => sum + width, 0) / used.length;
+  if (widths.length === 0) return 1;
+  const mean = widths.reduce((sum, width) => sum + width, 0) / widths.length;
   const em = (mean * Math.abs(widthScale)) / MEAN_ADVANCE;
   return em > 0.4 && em < 2.5 ? 1 : em;
 }

@@ -68,6 +68,7 @@ function runOf({ style, baseline }: Phrase, words: Word[]): TextRun {
   const onPage = angle === 90 || angle === 270 ? middle * cos - baseline * sin : middle * sin + baseline * cos;
   const text = toLogicalOrder(joinWords(words, size));
   const run: TextRun = { x0, y0, x1, y1, text, baseline: round(onPage), size, font, bold, italic, color };
+  if (style.monospaced) run.monospaced = true;
   if (angle) run.angle = angle;
   if (Math.abs(turns - Math.round(turns)) > MAX_SKEW) run.slanted = true;
   if (role) run.role = role;

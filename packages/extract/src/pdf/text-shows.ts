@@ -29,6 +29,7 @@ export interface TextStyle {
   size: number;
   bold: boolean;
   italic: boolean;
+  monospaced: boolean;
   color: string;
   /** Of the writing direction, clockwise, in radians. */
   direction: number;
@@ -104,6 +105,7 @@ export function placeGlyphs(
     size,
     bold: font.bold || mode === FILL_AND_STROKE,
     italic: font.italic || Math.abs(matrix[0] * matrix[2] + matrix[1] * matrix[3]) > FAKE_ITALIC_SKEW * area,
+    monospaced: font.monospaced,
     color: mode === STROKE ? state.stroke : state.fill,
     direction: Math.atan2(sin + 0, cos),
     invisible: state.renderingMode === INVISIBLE,

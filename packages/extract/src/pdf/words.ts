@@ -61,6 +61,7 @@ function continues(phrase: Phrase, { style, baseline, glyphs }: TextShow): boole
     before.font === style.font &&
     before.bold === style.bold &&
     before.italic === style.italic &&
+    before.monospaced === style.monospaced &&
     before.color === style.color &&
     before.invisible === style.invisible &&
     before.role === style.role

@@ -1,18 +1,15 @@
-import { type FlowItem, type Paragraph, unionOf } from "@deepread/core";
+import { type FlowItem, overlapX, type Paragraph, unionOf } from "@deepread/core";
 import { joinTables } from "../tables/join-tables.ts";
 import { type Joiner, joinerFor } from "./join-text.ts";
 import { gatherLists } from "./lists.ts";
-import { boxOf } from "./measures.ts";
-import type { Block, OutlinedBlock } from "./model.ts";
+import { boxOf, widthOf } from "./measures.ts";
+import type { Block, OutlinedBlock, Passage } from "./model.ts";
 import { haveSameSize } from "./paragraphs.ts";
 import { BULLET, ENUMERATOR, endsMidPhrase, endsSentence, SECTION_NUMBER, startsLowerCase } from "./wording.ts";
 
-/** A paragraph, with the blocks that it was set in. */
-export interface Passage {
-  paragraph: Paragraph;
-  first: Block;
-  last: Block;
-}
+/** A figure or a table may take a whole page out of the middle of a paragraph. */
+const MAX_PAGES_SKIPPED = 1;
+const CAPTION = /^(?:table|tab\.|source|notes?|algorithm|listing|box|表)\s*[\d:]/i;
 
 /** Joins what columns, pages and floats have parted. What interrupted a paragraph follows it. */
 export function assembleFlow(blocks: OutlinedBlock[]): FlowItem[] {
@@ -20,69 +17,102 @@ export function assembleFlow(blocks: OutlinedBlock[]): FlowItem[] {
     blocks.flatMap((block) => ("lines" in block ? block.lines.map(({ text }) => text) : [])),
   );
   const flow: (FlowItem | Passage)[] = [];
-  let body: Passage | undefined;
+  const begin = (block: Block, kind: Paragraph["kind"]): Passage => {
+    const paragraph = { kind, text: block.text, pages: [block.page], boxes: [boxOf(block)] };
+    const passage = { paragraph, first: block, last: block };
+    flow.push(passage);
+    return passage;
+  };
+  /** The paragraph just before, furniture and footnotes aside. */
+  let previous: Passage | undefined;
+  /** One that broke off in mid-sentence before a float, a sidebar or small print. */
+  let suspended: Passage | undefined;
   let note: Passage | undefined;
-  let isInterrupted = false;
+  const interrupt = (): void => {
+    const last = previous?.last;
+    if (last?.endsFull && !endsSentence(last.text) && (!suspended || outranks(last, suspended.last)))
+      suspended = previous;
+    previous = undefined;
+  };
+
   for (const item of joinTables(blocks)) {
-    if (item.kind === "heading") {
-      flow.push({ ...item, pages: [...new Set(item.boxes.map((box) => box.page))] });
-      body = undefined;
-    } else if (!("lines" in item)) {
-      flow.push(item);
-      isInterrupted = true;
+    if (!("lines" in item)) {
+      flow.push(item.kind === "heading" ? { ...item, pages: [...new Set(item.boxes.map((box) => box.page))] } : item);
+      interrupt();
     } else if (item.kind === "furniture" || item.kind === "figure") {
       flow.push({ kind: item.kind, text: item.text, pages: [item.page], boxes: [boxOf(item)] });
-      isInterrupted ||= item.kind === "figure";
+      if (item.kind === "figure") interrupt();
     } else if (item.kind === "footnote") {
-      if (note && !/^[\d*†‡]/.test(item.text) && carriesOn(note.last, item, false)) extend(note, item, join);
-      else {
-        note = passageOf(item, item.kind);
-        flow.push(note);
+      if (note && !/^[\d*†‡]/.test(item.text) && carriesOn(note.last, item)) extend(note, item, join);
+      else note = begin(item, item.kind);
+    } else if (previous && carriesOn(previous.last, item)) extend(previous, item, join);
+    else {
+      interrupt();
+      if (suspended && resumes(suspended.last, item)) {
+        extend(suspended, item, join);
+        [previous, suspended] = [suspended, undefined];
+      } else {
+        if (suspended && supersedes(item, suspended.last)) suspended = undefined;
+        previous = begin(item, item.kind);
       }
-    } else {
-      if (body && carriesOn(body.last, item, isInterrupted)) extend(body, item, join);
-      else {
-        body = passageOf(item, item.kind);
-        flow.push(body);
-      }
-      isInterrupted = false;
     }
   }
   return gatherLists(flow);
 }
 
-function passageOf(block: Block, kind: Paragraph["kind"]): Passage {
-  const paragraph = { kind, text: block.text, pages: [block.page], boxes: [boxOf(block)] };
-  return { paragraph, first: block, last: block };
+const isBelow = (last: Block, next: Block): boolean =>
+  next.page === last.page && next.y0 > last.y0 && overlapX(last, next) > 0;
+
+function isSetAlike({ lines }: Block, { lines: [start] }: Block): boolean {
+  const end = lines.at(-1);
+  return (
+    end !== undefined && start !== undefined && haveSameSize(end, start, { isScanned: start.runs[0]?.font === "" })
+  );
 }
 
-const isBelow = (last: Block, next: Block): boolean => next.page === last.page && next.y0 > last.y0;
+/** Of two unfinished paragraphs the larger type is the main text, and of equals the later. */
+const outranks = (later: Block, earlier: Block): boolean =>
+  !CAPTION.test(later.text) && (later.lines[0]?.size ?? 0) >= (earlier.lines[0]?.size ?? 0);
 
-/** Whether `next` is the rest of the paragraph that `last` began. */
-function carriesOn(last: Block, next: Block, isInterrupted: boolean): boolean {
-  if (next.page > last.page + (isInterrupted ? 2 : 1)) return false;
-  if (last.kind === "code" || next.kind === "code") {
-    return last.kind === next.kind && !isInterrupted && !isBelow(last, next);
-  }
-  const [end, start] = [last.lines.at(-1), next.lines[0]];
-  if (!end || !start || !last.endsFull || endsSentence(last.text)) return false;
-  if (!haveSameSize(end, start, { isScanned: start.runs[0]?.font === "" })) return false;
-  if (BULLET.test(next.text) || ENUMERATOR.test(next.text)) return false;
-  if (startsLowerCase(next.text) || endsMidPhrase(last.text)) return true;
+const mayContinue = (last: Block, next: Block): boolean =>
+  next.kind !== "code" && isSetAlike(last, next) && !BULLET.test(next.text) && !ENUMERATOR.test(next.text);
 
-  // Without a sign in the words, only the end of a column is reason enough.
-  if (isInterrupted || isBelow(last, next) || SECTION_NUMBER.test(next.text)) return false;
-  const isIndented = start.x0 - (next.lines[1] ?? start).x0 > 0.6 * start.size;
-  const isProse = last.text.length > 30 && !/\d$/.test(last.text);
+/** Whether `next` is the rest of the paragraph that `last`, just before it, began. */
+function carriesOn(last: Block, next: Block): boolean {
+  if (next.page > last.page + 1) return false;
+  if (last.kind === "code") return next.kind === "code" && !isBelow(last, next);
+  if (endsSentence(last.text) || !mayContinue(last, next)) return false;
+  const isMidPhrase = startsLowerCase(next.text) || endsMidPhrase(last.text);
+  if (isBelow(last, next)) return isMidPhrase && last.endsFull === true;
+  // A filing printed from the web keeps the page breaks of its original, which fall anywhere in a line.
+  if (isMidPhrase)
+    return last.endsFull === true || (next.page > last.page && widthOf(last) > 0.25 * widthOf(last.column));
+
+  const [end, start, second] = [last.lines.at(-1), next.lines[0], next.lines[1]];
+  if (!end || !start || !last.endsFull || SECTION_NUMBER.test(next.text) || CAPTION.test(next.text)) return false;
+  const isIndented = start.x0 - (second ?? start).x0 > 0.6 * start.size;
+  const isProse = widthOf(last) > 15 * end.size && !/\d$/.test(last.text);
   return isProse && !isIndented && end.runs.at(-1)?.bold === start.runs[0]?.bold;
 }
+
+/** Across an interruption, only the words themselves are evidence enough. */
+const resumes = (last: Block, next: Block): boolean =>
+  next.page <= last.page + 1 + MAX_PAGES_SKIPPED &&
+  mayContinue(last, next) &&
+  !CAPTION.test(next.text) &&
+  (startsLowerCase(next.text) || (endsMidPhrase(last.text) && next.lines.length > 1));
+
+/** Other text of the same kind has followed, or the paragraph is left too far behind. */
+const supersedes = (next: Block, last: Block): boolean =>
+  next.page > last.page + 1 + MAX_PAGES_SKIPPED ||
+  (isSetAlike(last, next) && !CAPTION.test(next.text) && (next.lines.length > 1 || isBelow(last, next)));
 
 function extend(passage: Passage, block: Block, join: Joiner): void {
   const { paragraph, last } = passage;
   paragraph.text = block.kind === "code" ? `${paragraph.text}\n${block.text}` : join(paragraph.text, block.text);
   if (block.page !== last.page) paragraph.pages.push(block.page);
   const box = paragraph.boxes.at(-1);
-  if (box && block.page === last.page && block.column === last.column) Object.assign(box, unionOf([box, block]));
+  if (box && isBelow(last, block) && block.column === last.column) Object.assign(box, unionOf([box, block]));
   else paragraph.boxes.push(boxOf(block));
   passage.last = block;
 }

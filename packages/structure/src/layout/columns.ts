@@ -1,9 +1,10 @@
 import { overlapY, type Rect, unionOf } from "@deepread/core";
-import { type Fragment, isProse } from "./lines.ts";
+import { type Fragment, isProse, toRows } from "./lines.ts";
 import { centreX, groupWhile, heightOf, median, widthOf } from "./measures.ts";
 
 // All in ems.
-const MIN_GUTTER = 0.7;
+/** Narrow, since runs that were drawn as one line are one fragment already. */
+const MIN_GUTTER = 0.4;
 /** What is narrower holds counters, page numbers or amounts that belong to the lines beside them. */
 const MIN_COLUMN_WIDTH = 3.6;
 /** White across both columns that is at least this high may end them. */
@@ -147,7 +148,8 @@ function trimmed(strips: Strip<Rect>[], gutter: Gutter, x: number, em: number): 
   if (from < first && gapAbove(first) > 2 * em) from = first;
   if (to < strips.length) {
     while (to > last + 1 && gapAbove(to) < gapAbove(to - 1) - 0.2 * em) to--;
-    if (to - last <= 3 && gapAbove(last + 1) > MIN_BREAK * em) to = last + 1;
+    const isSetOff = gapAbove(last + 1) > Math.max(MIN_BREAK * em, Math.min(gapAbove(last) + 0.3 * em, 2 * em));
+    if (to - last <= 3 && isSetOff) to = last + 1;
   }
   return { from, to };
 }
@@ -205,8 +207,8 @@ function areColumns(leftPieces: Rect[], rightPieces: Rect[], em: number): boolea
 
   const [fewer, more] = left.length <= right.length ? [left, right] : [right, left];
   if ((median(fewer.map(widthOf)) ?? 0) < MIN_COLUMN_WIDTH * em) return false;
-  const level = fewer.filter((a) => more.some((b) => isLevel(a, b))).length;
-  if (level > 0 && 2 * level >= fewer.length) return crossings(left, right) < level;
+  const level = fewer.filter((a) => more.some((b) => isLevel(a, b)));
+  if (2 * level.length >= fewer.length) return crossings(left, right) < toRows(level).length;
   return Math.max(heightOf(leftBounds), heightOf(rightBounds)) > 2 * em;
 }
 

@@ -14,6 +14,8 @@ const LABEL_REACH = 1.6;
 const MIN_SHAPES = 4;
 /** What is covered by more text than this is a text box or a form. */
 const MAX_TEXT_SHARE = 0.25;
+/** Below this share of the body's size, even a long line may be a label. */
+const SMALL_PRINT = 0.78;
 /** An axis has its numbers, then its title, then the legend. */
 const LABEL_RINGS = 3;
 
@@ -62,16 +64,15 @@ export function findFigures(
 }
 
 function clustersOf(page: PositionedPage, fragments: Fragment[], tables: Rect[], em: number): Cluster[] {
-  const prose = fragments.filter(isProse);
+  const prose = fragments.filter((fragment) => isProse(fragment) && fragment.size >= SMALL_PRINT * em);
   const isArtwork = (shape: Rect): boolean =>
     areaOf(shape) < MAX_PAGE_SHARE * page.width * page.height &&
     !tables.some((table) => distanceBetween(table, shape) < 1) &&
     !prose.some((line) => holdsCentreOf(shape, line));
   const shapes: Cluster[] = [
     ...page.images.filter(isArtwork).map((image) => ({ ...image, weight: isLarge(image) ? MIN_SHAPES : 1 })),
-    ...[...page.drawings, ...page.fills.filter(({ color }) => color !== "#ffffff")]
-      .filter(isArtwork)
-      .map(({ x0, y0, x1, y1 }) => ({ x0, y0, x1, y1, weight: 1 })),
+    ...page.drawings.filter(isArtwork).map((drawing) => ({ ...drawing, weight: isLarge(drawing) ? 2 : 1 })),
+    ...barsOf(page, fragments).filter(isArtwork),
   ];
   if (shapes.length === 0) return [];
   // Axes and grid lines hold a chart's bars together; rules by themselves make no figure.
@@ -84,7 +85,7 @@ function clustersOf(page: PositionedPage, fragments: Fragment[], tables: Rect[],
     const near = clusters.filter((cluster) => {
       if (distanceBetween(cluster, shape) > SHAPE_REACH * em) return false;
       const both = unionOf([cluster, shape]);
-      return !prose.some((line) => holdsCentreOf(both, line) && !holdsCentreOf(cluster, line) && line.size >= 0.9 * em);
+      return !prose.some((line) => holdsCentreOf(both, line) && !holdsCentreOf(cluster, line));
     });
     if (near.length > 0) clusters = clusters.filter((cluster) => !near.includes(cluster));
     clusters.push({
@@ -93,6 +94,18 @@ function clustersOf(page: PositionedPage, fragments: Fragment[], tables: Rect[],
     });
   }
   return clusters.filter((cluster) => cluster.weight >= MIN_SHAPES && isLarge(cluster));
+}
+
+/** Filled rectangles, except the shading of rows and listings: that holds text, or is as wide as a fill that does. */
+function barsOf({ fills }: PositionedPage, fragments: Fragment[]): Cluster[] {
+  const coloured = fills.filter(({ color }) => color !== "#ffffff");
+  const spanOf = ({ x0, x1 }: Rect): string => `${Math.round(x0)} ${Math.round(x1)}`;
+  const isBehindText = (fill: Rect): boolean =>
+    widthOf(fill) > 2 * heightOf(fill) && fragments.some((fragment) => holdsCentreOf(fill, fragment));
+  const shaded = new Set(coloured.filter(isBehindText).map(spanOf));
+  return coloured
+    .filter((fill) => !shaded.has(spanOf(fill)))
+    .map(({ x0, y0, x1, y1 }) => ({ x0, y0, x1, y1, weight: 1 }));
 }
 
 const isLarge = (rect: Rect): boolean => Math.min(widthOf(rect), heightOf(rect)) >= MIN_SIDE;
@@ -106,7 +119,7 @@ function inParagraphs(fragments: Fragment[], em: number): Set<Fragment> {
     const goesOn =
       previous !== undefined &&
       members.has(previous) &&
-      Math.abs(previous.size - fragment.size) < 0.25 * fragment.size &&
+      Math.abs(previous.size - fragment.size) < 0.15 * fragment.size &&
       Math.abs(fragment.baseline - previous.baseline) < 1.7 * fragment.size &&
       (overlapX(previous, fragment) > 0 || Math.abs(previous.baseline - fragment.baseline) < 1);
     const isTitle = fragment.size > 1.25 * em && /\p{L}{3}/u.test(text);

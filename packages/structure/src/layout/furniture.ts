@@ -1,24 +1,31 @@
-import { type PositionedPage, type TextRun, unionOf } from "@deepread/core";
-import { type Fragment, lineOf, toFragments, toRows } from "./lines.ts";
-import { groupWhile, maxBy, widthOf } from "./measures.ts";
+import type { PositionedPage, TextRun } from "@deepread/core";
+import { EDGE_ROWS, type EdgeRow, edgeRowsOf, PAGE_NUMBER } from "./edge-rows.ts";
+import { maxBy, widthOf } from "./measures.ts";
 import type { Line } from "./model.ts";
 import { endsSentence, FIGURE_LABEL } from "./wording.ts";
 
-/** Shares of the page's height: where repeated lines are furniture, and where a line may be so by its look alone. */
-const BAND = 0.17;
-const MARGIN = 0.1;
-const MAX_ROWS = 4;
+// Shares of the page's height, from its edge.
+/** Nothing but furniture is printed this near the edge. */
+const EDGE = 0.075;
+/** Here a line may be furniture by its look alone. */
+const MARGIN = 0.12;
+/** Here it may be so by repeating. Book pages printed on office paper have margins this wide. */
+const BAND = 0.22;
+
 /** Left and right pages differ, and headers change with the chapter: so only pages this near are compared. */
 const REACH = 4;
 /** In ems: the white that sets a header off from the text. */
 const CLEAR_GAP = 1.1;
-/** In points. Scanned pages shift further than this, but by less than a line of OCR text is high. */
+/** In points. */
 const SAME_PLACE = 4;
 /** Text this many times the size of the body is a title. */
 const TITLE_RATIO = 1.2;
+/** A line that stands where other pages have their text is furniture only on so many pages, or this share of all. */
+const [MANY_PAGES, MANY_PAGES_SHARE] = [20, 0.3];
 
-const PAGE_NUMBER =
-  /^[-–—[(|·\s]*(?:page|p\.|seite|página|第)?\s*(?:(?:[A-Z]{1,3}[-–]\s?)?\d{1,4}|(?=[ivxl])(?:xl|l?x{0,3})(?:ix|iv|v?i{0,3}))\s*页?(?:\s*(?:of|\/|von|de|sur|[,，]?\s*共)\s*\d{1,4}\s*页?)?[-–—\])|·\s]*$/i;
+const CONTINUED = /[(（—–-] ?(?:continued|cont(?:'d|\.)|续)[)）]?$/i;
+const NUMBERED_TITLE =
+  /^(?:chapter|section|article|part|item|note|exhibit|schedule|appendix|table|figure|step|lesson)\s+\d/i;
 
 export interface PageFurniture {
   above: Line[];
@@ -27,24 +34,7 @@ export interface PageFurniture {
   body: TextRun[];
 }
 
-/** One of the outermost rows of a page. */
-interface EdgeRow {
-  line: Line;
-  fragments: Fragment[];
-  /** From the edge of the page, in points and as a share of its height. */
-  offset: number;
-  depth: number;
-  /** To the next row inwards, in ems. */
-  gap: number;
-  /** The text without its numbers. */
-  pattern: string;
-  numbers: number[];
-  /** A number that stands apart at one end. */
-  folio: number | undefined;
-  isScanned: boolean;
-}
-
-/** Tells running headers, footers and page numbers from the text of each page. */
+/** Tells running headers, footers and page numbers from the text of each page. In doubt, a line stays text. */
 export function findFurniture(pages: PositionedPage[], bodySize: number): PageFurniture[] {
   const edges = pages.map(edgeRowsOf);
   const [above = [], below = []] = (["top", "bottom"] as const).map((edge) =>
@@ -63,112 +53,125 @@ export function findFurniture(pages: PositionedPage[], bodySize: number): PageFu
   });
 }
 
-function edgeRowsOf({ runs, number, height, ocr }: PositionedPage): Record<"top" | "bottom", EdgeRow[]> {
-  const rows = toRows(toFragments(runs.filter((run) => !run.angle && !run.slanted)));
-  const describe = (inwards: Fragment[][], isTop: boolean): EdgeRow[] =>
-    inwards.slice(0, MAX_ROWS).map((fragments, index) => {
-      const line = lineOf(fragments, number);
-      const next = unionOf(inwards[index + 1] ?? []);
-      const offset = isTop ? line.baseline : height - line.baseline;
-      return {
-        line,
-        fragments,
-        offset,
-        depth: offset / height,
-        gap: (isTop ? next.y0 - line.y1 : line.y0 - next.y1) / line.size,
-        pattern: line.text
-          .toLowerCase()
-          .replace(/\d+/g, "#")
-          .replace(/[^\p{L}#]/gu, ""),
-        numbers: (line.text.match(/\d+/g) ?? []).map(Number),
-        folio: folioOf(line),
-        isScanned: ocr !== undefined,
-      };
-    });
-  return { top: describe(rows, true), bottom: describe(rows.toReversed(), false) };
-}
-
-function folioOf({ runs, text, size }: Line): number | undefined {
-  const parts = groupWhile(runs, (previous, run) => run.x0 - previous.x1 < 0.8 * size);
-  const ends = [parts[0], parts.at(-1)].map((part) => part?.map((run) => run.text).join("") ?? "");
-  const digits = ends.find((end) => PAGE_NUMBER.test(end)) ?? /^\d{1,4} ?[|•·]|[|•·] ?\d{1,4}$/.exec(text)?.[0];
-  return digits === undefined ? undefined : Number(/\d+/.exec(digits)?.[0] ?? 0);
-}
-
 /** For each page, the rows from one edge inwards that are furniture. */
 function furnitureAlong(pages: EdgeRow[][], isTop: boolean, bodySize: number): Line[][] {
-  const found = pages.map((rows, index) => {
-    const before = pages.slice(Math.max(0, index - REACH), index);
-    const near = [...before, ...pages.slice(index + 1, index + 1 + REACH)];
-    const isRunning = (row: EdgeRow, rank: number): boolean => {
-      if (isPageNumber(row, rank, isTop)) return true;
-      const isTitle = row.line.size > TITLE_RATIO * bodySize;
-      if (!isTitle && isMarginal(row, isTop, near.length < 2)) return true;
-      if (isTableRow(row)) return false;
-      const repeats = near.filter((others) => others.some((other) => recurs(row, other)));
-      if (repeats.length === 0 || (repeats.length < 2 && near.length > 2 && row.depth > MARGIN)) return false;
-      // A title that later pages repeat is a heading where it first stands.
-      const mayBeHeading = isTop && (isTitle || (rank > 0 && row.line.runs.every((run) => run.bold)));
-      return !mayBeHeading || row.folio !== undefined || repeats.some((others) => before.includes(others));
-    };
-    const running = rows.map(isRunning);
-    // A header's outer line may change with the section while the line within it repeats.
-    const isEnclosed = (rank: number): boolean =>
-      rank === 0 && running[1] === true && (rows[1]?.depth ?? 1) < MARGIN && (rows[0]?.line.size ?? 0) <= bodySize;
-    let count = running.findIndex((is, rank) => !is && !isEnclosed(rank));
-    if (count < 0) count = rows.length;
-    return rows.slice(0, count);
+  const repeats = repeatsOf(pages);
+  const byPattern = Map.groupBy(repeats.keys(), (row) => row.pattern);
+  const textOffset = usualTextOffset(pages.map((rows) => rows.find((row) => !repeats.has(row) && !isNumber(row))));
+  const isOutsideText = (row: EdgeRow): boolean => row.offset < textOffset - 0.5 * row.line.size;
+
+  const isRunning = (row: EdgeRow, isForm: boolean): boolean => {
+    const { line, rank } = row;
+    if (isNumber(row) && standsAsPageNumber(row, isTop)) return true;
+    const isTitle = line.size > TITLE_RATIO * bodySize;
+    if (!isTitle && isMarginal(row, isTop, pages.length <= 2)) return true;
+    const others = repeats.get(row);
+    if (!others || isTableRow(row)) return false;
+    const inStep = others.filter((other) => countsPages(row, other)).length;
+    if (inStep > 0) return !isTitle && (inStep > 2 || (isOutsideText(row) && !endsSentence(line.text)));
+    if (isTop && CONTINUED.test(line.text) && !/^table/i.test(line.text)) return true;
+
+    const count = byPattern.get(row.pattern)?.length ?? 0;
+    const isWidespread = count >= Math.min(MANY_PAGES, Math.max(3, MANY_PAGES_SHARE * pages.length));
+    if (row.adjoinsNumber && !isTop && !endsSentence(line.text)) return true;
+    if (!isWidespread && endsSentence(line.text) && row.gap < CLEAR_GAP) return false;
+    if (!isOutsideText(row) && (!isWidespread || isForm || (rank > 0 && row.parts > 1))) return false;
+    // A title that later pages repeat is a heading where it first stands.
+    const mayBeHeading = isTop && (isTitle || (isBold(row) && count < 0.6 * pages.length));
+    return !mayBeHeading || others.some((other) => other.line.page < line.page);
+  };
+  const found = pages.map((rows) => {
+    // Copies of one letter or certificate repeat from their first line to their last.
+    const isForm = rows.length === EDGE_ROWS && rows.filter((row) => repeats.has(row)).length >= EDGE_ROWS - 1;
+    const count = rows.findIndex((row) => !isRunning(row, isForm));
+    return count < 0 ? rows : rows.slice(0, count);
   });
 
   const slot = usualSlot(found.map((rows) => rows[0]));
   return found.map((rows, index) => {
-    const outermost = pages[index]?.[0];
-    const fillsSlot = rows.length === 0 && outermost && outermost.gap > CLEAR_GAP && slotOf(outermost) === slot;
-    return (fillsSlot ? [outermost] : rows).map((row) => row.line);
+    const first = pages[index]?.[0];
+    const fillsSlot = rows.length === 0 && first && isOutsideText(first) && slotOf(first) === slot && !isBold(first);
+    return (fillsSlot ? [first] : rows).map((row) => row.line);
   });
 }
 
-function isPageNumber({ line, depth, gap }: EdgeRow, rank: number, isTop: boolean): boolean {
-  if (!PAGE_NUMBER.test(line.text) || /^\(?(?:19|20)\d\d\)?$|^\(\d+\)$/.test(line.text)) return false;
+/** The rows that recur on pages nearby, each with its recurrences. */
+function repeatsOf(pages: EdgeRow[][]): Map<EdgeRow, EdgeRow[]> {
+  const repeats = new Map<EdgeRow, EdgeRow[]>();
+  pages.forEach((rows, index) => {
+    const near = [
+      ...pages.slice(Math.max(0, index - REACH), index),
+      ...pages.slice(index + 1, index + 1 + REACH),
+    ].flat();
+    for (const row of rows) {
+      const others = near.filter((other) => countsPages(row, other) || isCopy(row, other));
+      if (others.length > 0) repeats.set(row, others);
+    }
+  });
+  return repeats;
+}
+
+/** How near the edge the text of a full page comes. */
+function usualTextOffset(outermost: (EdgeRow | undefined)[]): number {
+  const offsets = outermost.flatMap((row) => row?.offset ?? []).sort((a, b) => a - b);
+  return offsets[Math.floor(offsets.length / 8)] ?? 0;
+}
+
+/** A year is a column's label, and a number in brackets an equation's. */
+const isNumber = ({ line: { text } }: EdgeRow): boolean =>
+  text.length < 24 && PAGE_NUMBER.test(text) && !/^\(?(?:19|20)\d\d\)?$|^\(\d+\)$/.test(text);
+
+function standsAsPageNumber({ depth, gap, rank }: EdgeRow, isTop: boolean): boolean {
+  if (depth < MARGIN) return gap > 0.3 || rank === 0;
   // A page printed from the web has its number where its text ends.
-  return depth < (isTop ? MARGIN + 0.02 : BAND) ? gap > 0.3 || rank === 0 : !isTop && rank === 0 && gap > CLEAR_GAP;
+  return !isTop && gap > CLEAR_GAP && (rank <= 1 || depth < BAND);
 }
 
 /** What is furniture on the evidence of its own page. Where there are no others to compare, less has to do. */
-function isMarginal({ line, depth, gap, folio, fragments }: EdgeRow, isTop: boolean, isAlone: boolean): boolean {
-  if (depth > MARGIN + 0.02) return false;
-  if (line.runs.every((run) => run.role === "Artifact") && gap > 0.5) return true;
-  if (!isAlone || gap < CLEAR_GAP || FIGURE_LABEL.test(line.text) || fragments.length > 3) return false;
-  if (folio !== undefined) return !endsSentence(line.text);
-  return depth < 0.075 && !endsSentence(line.text) && (fragments.length > 1 || !isTop || !line.runs[0]?.bold);
+function isMarginal({ line, depth, gap, folio, parts }: EdgeRow, isTop: boolean, isAlone: boolean): boolean {
+  if (depth > MARGIN) return false;
+  if (line.runs.every((run) => run.role === "Artifact") && gap > 0.5 && parts <= 3) return true;
+  if (!isAlone || gap < CLEAR_GAP || parts > 3 || FIGURE_LABEL.test(line.text) || endsSentence(line.text)) return false;
+  if (folio !== undefined) return true;
+  const isShort = widthOf(line) < 30 * line.size;
+  return depth < EDGE && (parts > 1 || (isShort && !(isTop && line.runs[0]?.bold)));
 }
 
 /** The header of a long table repeats too, but the table needs it. */
-function isTableRow({ fragments, gap, depth, folio }: EdgeRow): boolean {
-  if (fragments.length > 3) return folio === undefined || gap < CLEAR_GAP;
-  return fragments.length > 1 && gap < CLEAR_GAP && depth > 0.06;
+function isTableRow({ parts, gap, depth, folio }: EdgeRow): boolean {
+  if (parts > 3) return (folio === undefined && depth > EDGE) || gap < CLEAR_GAP;
+  return parts > 1 && gap < CLEAR_GAP && depth > EDGE;
 }
 
-/** Whether a row of another page is the same but for its page number, or has the next page number in the same place. */
-function recurs(row: EdgeRow, other: EdgeRow): boolean {
+/** Scanned pages shift against each other, and their sizes are only estimates. */
+const isInPlace = (row: EdgeRow, other: EdgeRow): boolean =>
+  row.depth < BAND &&
+  Math.abs(row.offset - other.offset) < (row.isScanned ? 2 * row.line.size : SAME_PLACE) &&
+  (row.isScanned || Math.abs(row.line.size - other.line.size) < 0.1 * row.line.size);
+
+const isCopy = (row: EdgeRow, other: EdgeRow): boolean =>
+  row.pattern === other.pattern &&
+  (isInPlace(row, other) || (row.adjoinsNumber && other.adjoinsNumber)) &&
+  row.numbers.every((number, index) => number === other.numbers[index]);
+
+/** Whether the two rows hold numbers that keep step with their pages. */
+function countsPages(row: EdgeRow, other: EdgeRow): boolean {
   const step = other.line.page - row.line.page;
-  const tolerance = row.isScanned ? 2 * row.line.size : SAME_PLACE;
-  const isInPlace = row.depth < BAND && Math.abs(row.offset - other.offset) < tolerance;
-  if (!row.isScanned && Math.abs(row.line.size - other.line.size) > 0.1 * row.line.size) return false;
-  if (isInPlace && row.folio !== undefined && other.folio === row.folio + step && row.gap > CLEAR_GAP) return true;
+  if (row.folio !== undefined && other.folio === row.folio + step) {
+    if (isInPlace(row, other) && (row.gap > CLEAR_GAP || row.depth < EDGE)) return !isNumberedTitle(row);
+  }
   if (row.pattern !== other.pattern) return false;
   const changes = row.numbers.map((number, index) => (other.numbers[index] ?? 0) - number).filter(Boolean);
-  if (changes.length === 0) return isInPlace;
-  if (changes.length > 1 || changes[0] !== step || isNumberedTitle(row)) return false;
-  return isInPlace || (row.gap > CLEAR_GAP && widthOf(row.line) < 30 * row.line.size);
+  if (changes.length !== 1 || changes[0] !== step || isNumberedTitle(row)) return false;
+  return isInPlace(row, other) || (row.rank === 0 && row.gap > CLEAR_GAP && widthOf(row.line) < 30 * row.line.size);
 }
 
-/** Where each page is one exhibit or one exercise, their numbers keep step with the pages. */
-const isNumberedTitle = ({ line, depth }: EdgeRow): boolean =>
-  /^(?:chapter|section|article|part|item|note|exhibit|schedule|appendix|table|figure|step|lesson)\s+\d/i.test(
-    line.text,
-  ) ||
-  (depth > 0.06 && /^\d+(?:\.\d+)*\.? \p{L}/u.test(line.text) && line.runs.every((run) => run.bold));
+/** Where each page is one exhibit or one exercise, their numbers keep step with the pages too. */
+const isNumberedTitle = (row: EdgeRow): boolean =>
+  (row.folio === undefined && NUMBERED_TITLE.test(row.line.text)) ||
+  (row.depth > EDGE && isBold(row) && /^\d+(?:\.\d+)*\.? ?\p{L}/u.test(row.line.text));
+
+const isBold = ({ line }: EdgeRow): boolean => line.runs.every((run) => run.bold);
 
 const slotOf = ({ offset, line }: EdgeRow): string =>
   [Math.round(offset), line.size, line.runs[0]?.font, line.runs[0]?.color].join();
@@ -180,5 +183,5 @@ function usualSlot(outermost: (EdgeRow | undefined)[]): string | undefined {
     slotOf,
   );
   const [slot, rows = []] = maxBy(slots, ([, members]) => members.length) ?? [];
-  return rows.length >= Math.max(3, 0.4 * outermost.length) ? slot : undefined;
+  return rows.length >= Math.max(3, MANY_PAGES_SHARE * outermost.length) ? slot : undefined;
 }

@@ -4,7 +4,6 @@ import { joinerFor } from "./join-text.ts";
 import { commonest } from "./measures.ts";
 import type { Block, LaidOutPage, Line } from "./model.ts";
 import { blockOf, blocksOfPage, type DocumentStyle } from "./page-blocks.ts";
-import { isMonospaced } from "./paragraphs.ts";
 import { findStamps } from "./stamps.ts";
 import { type Angle, turnPage } from "./turn.ts";
 
@@ -38,7 +37,7 @@ function styleOf(runs: TextRun[]): DocumentStyle {
   const sample = prose.length >= 3 ? prose : runs;
   return {
     em: commonest(sample, (run) => run.size) || DEFAULT_BODY_SIZE,
-    isTypewritten: isMonospaced(commonest(sample, (run) => run.font) ?? ""),
+    isTypewritten: commonest(sample, (run) => run.monospaced) === true,
     join: joinerFor(() => runs.map((run) => run.text)),
   };
 }

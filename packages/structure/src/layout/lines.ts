@@ -125,6 +125,8 @@ function inLogicalOrder(runs: TextRun[]): TextRun[] {
 function isSpaced(previous: TextRun, run: TextRun): boolean {
   const gap = Math.max(run.x0 - previous.x1, previous.x0 - run.x1) / Math.max(previous.size, run.size);
   if (gap > MIN_IDEOGRAPHIC_SPACE) return true;
+  const isNoteMark = /^\d+$/.test(previous.text) && previous.size < 0.85 * run.size && /^\p{Lu}\p{Ll}/u.test(run.text);
+  if (isNoteMark && run.baseline - previous.baseline > 0.15 * run.size) return true;
   return gap > MIN_SPACE && !UNSPACED.test(previous.text.slice(-1) + run.text[0]);
 }
 

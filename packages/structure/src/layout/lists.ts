@@ -1,6 +1,6 @@
 import { type Box, type FlowItem, overlapX, type Paragraph, unionOf } from "@deepread/core";
-import type { Passage } from "./assemble.ts";
 import { groupWhile } from "./measures.ts";
+import type { Passage } from "./model.ts";
 import { BULLET, ENUMERATOR } from "./wording.ts";
 
 /** A longer numbered paragraph is a clause, which is found and cited by itself. */

@@ -48,3 +48,10 @@ export interface Heading {
 
 /** The document's blocks in reading order, once its headings have been told from them. */
 export type OutlinedBlock = Block | Heading;
+
+/** A paragraph while it is being assembled, with the blocks that it begins and ends in. */
+export interface Passage {
+  paragraph: Paragraph;
+  first: Block;
+  last: Block;
+}

@@ -1,12 +1,14 @@
 import { type PositionedPage, type Rect, type TextRun, unionOf } from "@deepread/core";
 import { findTables } from "../tables/find-tables.ts";
+import { withCaptionsAttached } from "./captions.ts";
 import { isFragment, readingOrder } from "./columns.ts";
+import { withDrawnBullets } from "./drawn-bullets.ts";
 import { type Figure, findFigures } from "./figures.ts";
+import { withFootnotesLast } from "./footnotes.ts";
 import type { Joiner } from "./join-text.ts";
 import { type Fragment, isRightToLeft, toFragments, toLines } from "./lines.ts";
 import { centreY, commonest, groupWhile, widthOf } from "./measures.ts";
 import type { Block, Line, TableRegion } from "./model.ts";
-import { withCaptionsAttached, withFootnotesLast } from "./notes-and-captions.ts";
 import { groupLines, type LineGroup, type Typesetting } from "./paragraphs.ts";
 import { turnPage } from "./turn.ts";
 import { BULLET } from "./wording.ts";
@@ -26,7 +28,7 @@ export function blocksOfPage(source: PositionedPage, style: DocumentStyle): Bloc
   const loose = page.runs.filter((run) => !inTables.has(run));
   const upright = loose.filter((run) => !run.angle);
   const turned = loose.filter((run) => run.angle);
-  const fragments = toFragments(upright);
+  const fragments = toFragments(withDrawnBullets(upright, page));
 
   const em = Math.max(commonest(upright, (run) => run.size) ?? 0, 0.8 * style.em);
   const figures = findFigures(page, { fragments, turned, tables }, Math.min(em, 1.5 * style.em));

@@ -25,8 +25,6 @@ const RAGGED_SLACK = 2;
 /** Lines this many times the size of the body are display type, which is broken by sense. */
 const DISPLAY_RATIO = 1.15;
 
-const MONOSPACED = /mono(?!type)|courier|consol|menlo|monaco|typewriter|^(?:cm|sf|ec|tx|t1x)[it]?tt|nimbusmon|code/i;
-
 export interface Typesetting {
   /** The size of the document's body text. */
   em: number;
@@ -44,16 +42,15 @@ export interface LineGroup {
   endsFull: boolean;
 }
 
-export const isMonospaced = (font: string): boolean => MONOSPACED.test(font);
-
 /** Groups the lines of one column into paragraphs, list items, headings and listings. */
 export function groupLines(lines: Line[], column: Rect, setting: Typesetting): LineGroup[] {
-  const isCode = (line: Line): boolean => !setting.isTypewritten && line.runs.every((run) => isMonospaced(run.font));
+  const isCode = (line: Line): boolean => !setting.isTypewritten && line.runs.every((run) => run.monospaced);
   const pitches = usualPitches(lines, column, setting);
   const passages = groupWhile(lines, (above, line) => {
     const pitch = (line.baseline - above.baseline) / line.size;
     if (isCode(above) && isCode(line)) return pitch < MAX_PITCH;
-    if (!haveSameSize(above, line, setting)) return false;
+    if (!haveSameSize(above, line, setting))
+      return pitch < DEFAULT_PITCH + 0.3 && breaksMidSentence(above, line, column);
     const usual = pitches.get(sizeClass(line, setting)) ?? DEFAULT_PITCH;
     if (pitch <= usual + (setting.isScanned ? 2 : 1) * PARAGRAPH_SPACE) return true;
     return pitch < MAX_PITCH && breaksMidSentence(above, line, column);
@@ -130,6 +127,7 @@ function continues(group: Line[], above: Line, line: Line, measure: Measure, set
   const isItem = BULLET.test(first.text) || ENUMERATOR.test(first.text);
 
   if (endsWithLeader(above.text) || endsWithPageNumber(above)) return false;
+  if (above === first && above.text.replace(FIGURE_LABEL, "").length < 2 && above.text.length > 1) return true;
   if (BULLET.test(text)) return /^[-–—]/.test(text) && isFull && !isClosed && !isItem;
   if (ENUMERATOR.test(text) || SECTION_NUMBER.test(text) || FIGURE_LABEL.test(text)) {
     const isNextItem = isItem && measure.start(line) < measure.start(first) + MIN_INDENT * size && group.length > 1;
@@ -144,7 +142,7 @@ function continues(group: Line[], above: Line, line: Line, measure: Measure, set
   if (isCentred || Math.abs(indent) < MIN_INDENT) return true;
   // The second line stands left of an indented first line, or right of a hanging one.
   if (group.length === 1) return indent < 0 ? !(isItem && isClosed) : isItem || !isClosed;
-  return indent < 0 && !isClosed && measure.start(line) > measure.start(first) + MIN_INDENT * size;
+  return !isClosed && (indent < 0 || UNSPACED.test(text.charAt(0)));
 }
 
 function firstWordWidth(line: Line): number {

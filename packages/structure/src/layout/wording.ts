@@ -24,7 +24,7 @@ export const isLoneMarker = (text: string): boolean =>
   text.length <= 8 && (BULLET.exec(`${text} x`) ?? ENUMERATOR.exec(`${text} x`))?.[0].trim() === text;
 
 export const FIGURE_LABEL =
-  /^(?:fig(?:ure|ura)?s?\.?|chart|diagram|graph|illustration|image|photo|plate|abb(?:ildung|\.)|[图圖図])\s*(?:[A-Z][.-]?)?\d+(?:[.–-]\d+)*[a-z]?/i;
+  /^(?:[■▌▲►•] ?)?(?:fig(?:ure|ura)?s?\.?|chart|diagram|graph|illustration|image|photo|plate|abb(?:ildung|\.)|[图圖図])\s*(?:[A-Z][.-]?)?\d+(?:[.–-]\d+)*[a-z]?/i;
 
 /** Closing quotes, brackets and the number of a footnote may follow the stop. */
 export const endsSentence = (text: string): boolean =>

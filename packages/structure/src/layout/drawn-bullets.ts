@@ -1,0 +1,29 @@
+import type { PositionedPage, Rect, TextRun } from "@deepread/core";
+import { centreY, heightOf, widthOf } from "./measures.ts";
+
+/** In points. */
+const [MIN_DOT, MAX_DOT] = [1.5, 6];
+/** In ems, from the dot to its item. */
+const MAX_GAP = 2.5;
+/** More dots than this are a scatter plot. */
+const MAX_BULLETS = 100;
+
+/** Browsers draw the bullets of a list as shapes. Gives each the character that it stands for. */
+export function withDrawnBullets(runs: TextRun[], { drawings }: PositionedPage): TextRun[] {
+  const dots = drawings.filter(isDot);
+  if (dots.length === 0 || dots.length > MAX_BULLETS) return runs;
+  const dotOf = new Map<TextRun, Rect>();
+  for (const dot of dots) {
+    const level = runs.filter((run) => centreY(dot) > run.y0 + 0.2 * run.size && centreY(dot) < run.baseline);
+    const item = level.find((run) => run.x0 > dot.x1 && run.x0 - dot.x1 < MAX_GAP * run.size);
+    const opensLine = item && !level.some((run) => run.x0 < dot.x1 && dot.x0 - run.x1 < run.size);
+    if (opensLine && /\p{L}{2}/u.test(item.text)) dotOf.set(item, dot);
+  }
+  return runs.flatMap((run) => {
+    const dot = dotOf.get(run);
+    return dot ? [{ ...run, x0: dot.x0, x1: dot.x1, text: "•" }, run] : run;
+  });
+}
+
+const isDot = (shape: Rect): boolean =>
+  widthOf(shape) >= MIN_DOT && widthOf(shape) <= MAX_DOT && Math.abs(widthOf(shape) - heightOf(shape)) < 0.5;

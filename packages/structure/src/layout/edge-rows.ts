@@ -1,0 +1,65 @@
+import { type PositionedPage, unionOf } from "@deepread/core";
+import { lineOf, toFragments, toRows } from "./lines.ts";
+import { groupWhile } from "./measures.ts";
+import type { Line } from "./model.ts";
+
+/** No header has more lines than four; the fifth shows whether the text of the page repeats too. */
+export const EDGE_ROWS = 5;
+
+export const PAGE_NUMBER =
+  /^[-–—[(|·\s]*(?:page|p\.|seite|página|第)?\s*(?:(?:[A-Z]{1,3}[-–]\s?)?\d{1,4}|(?=[ivxl])(?:xl|l?x{0,3})(?:ix|iv|v?i{0,3}))\s*页?(?:\s*(?:of|\/|von|de|sur|[,，]?\s*共)\s*\d{1,4}\s*页?)?[-–—\])|·\s]*$/i;
+
+/** One of the outermost rows of a page. */
+export interface EdgeRow {
+  line: Line;
+  /** How many rows stand between it and the edge. */
+  rank: number;
+  /** How many pieces of text stand apart in it. */
+  parts: number;
+  /** From the edge of the page, in points and as a share of its height. */
+  offset: number;
+  depth: number;
+  /** To the next row inwards, in ems. */
+  gap: number;
+  /** The text without its numbers. */
+  pattern: string;
+  numbers: number[];
+  /** A number that stands apart at one end. */
+  folio: number | undefined;
+  /** It is the outermost row, and a page number comes next. */
+  adjoinsNumber: boolean;
+  isScanned: boolean;
+}
+
+/** From each edge inwards. */
+export function edgeRowsOf({ runs, number, height, ocr }: PositionedPage): Record<"top" | "bottom", EdgeRow[]> {
+  const rows = toRows(toFragments(runs.filter((run) => !run.angle && !run.slanted)));
+  const describe = (inwards: typeof rows, isTop: boolean): EdgeRow[] =>
+    inwards.slice(0, EDGE_ROWS).map((fragments, rank) => {
+      const line = lineOf(fragments, number);
+      const next = unionOf(inwards[rank + 1] ?? []);
+      const offset = isTop ? line.baseline : height - line.baseline;
+      return {
+        line,
+        rank,
+        parts: fragments.length,
+        offset,
+        depth: offset / height,
+        gap: (isTop ? next.y0 - line.y1 : line.y0 - next.y1) / line.size,
+        pattern: line.text.replace(/\d+/g, "#").replace(/[ -"$-/]+/g, ""),
+        numbers: (line.text.match(/\d+/g) ?? []).map(Number),
+        folio: folioOf(line),
+        adjoinsNumber: rank === 0 && PAGE_NUMBER.test(lineOf(inwards[1] ?? [], number).text),
+        isScanned: ocr !== undefined,
+      };
+    });
+  return { top: describe(rows, true), bottom: describe(rows.toReversed(), false) };
+}
+
+function folioOf({ runs, text, size }: Line): number | undefined {
+  const parts = groupWhile(runs, (previous, run) => run.x0 - previous.x1 < 0.8 * size);
+  const ends = [parts[0], parts.at(-1)].map((part) => part?.map((run) => run.text).join("") ?? "");
+  const digits =
+    ends.find((end) => end.length < 24 && PAGE_NUMBER.test(end)) ?? /^\d{1,4} ?[|•·]|[|•·] ?\d{1,4}$/.exec(text)?.[0];
+  return digits === undefined ? undefined : Number(/\d+/.exec(digits)?.[0] ?? 0);
+}

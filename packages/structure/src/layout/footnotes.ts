@@ -1,0 +1,60 @@
+import { overlapX, type Rect } from "@deepread/core";
+import { widthOf } from "./measures.ts";
+import type { Block } from "./model.ts";
+import { endsWithLeader } from "./wording.ts";
+
+/** Footnotes are set smaller than this share of the body. */
+const FOOTNOTE_RATIO = 0.95;
+/** In ems: how far below its rule a note begins, and how far apart the paragraphs of one passage lie. */
+const RULE_REACH = 2.5;
+const PARAGRAPH_GAP = 1.2;
+const NOTE_MARK = /^(?:\d{1,3}(?![\d.,:%)])\s?\S|\d{1,3}\.\s|[*∗†‡§¶⋆①-⑳¹²³⁴-⁹])/u;
+
+const sizeOf = (block: Block): number => block.lines[0]?.size ?? 0;
+const isFloat = ({ kind }: Block): boolean => kind === "table" || kind === "figure";
+
+/** Marks the small print at the foot of each column, from its rule or its first mark down, and moves it to the end. */
+export function withFootnotesLast(blocks: Block[], rules: Rect[], em: number): Block[] {
+  const isBody = (block: Block): boolean =>
+    isFloat(block) || (sizeOf(block) >= FOOTNOTE_RATIO * em && !opensWithRaisedMark(block));
+  const body = blocks.filter(isBody);
+  // Under nothing but titles, small print is the text of the page: a cover, or a list of references.
+  const text = body.filter((block) => isFloat(block) || (block.lines.length > 1 && sizeOf(block) < 1.2 * em));
+  const isAtFoot = (block: Block): boolean =>
+    !isBody(block) &&
+    block.kind !== "code" &&
+    !endsWithLeader(block.text) &&
+    text.some((other) => other.y0 < block.y0) &&
+    !body.some((other) => other.y1 > block.y1 && overlapX(other, block) > 0);
+
+  const notes = new Set<Block>();
+  blocks.forEach((block, index) => {
+    if (!isAtFoot(block)) return;
+    const before = blocks[index - 1];
+    const above = before && before.y0 < block.y0 && overlapX(before, block) > 0 ? before : undefined;
+    const isClose = above !== undefined && block.y0 - above.y1 < PARAGRAPH_GAP * em;
+    // The notes of a table stay with it, and a numbered reference with those before it.
+    const belongsAbove = isClose && (above.kind === "table" || sizeOf(above) === sizeOf(block));
+    const isMarked = NOTE_MARK.test(block.text) && !belongsAbove;
+    const isRuledOff = isUnderNoteRule(block, rules, em) && !(isClose && above.kind === "table");
+    if ((above && notes.has(above)) || isMarked || isRuledOff) notes.add(block);
+  });
+  const footnotes = [...notes].map((block): Block => ({ ...block, kind: "footnote" }));
+  return [...blocks.filter((block) => !notes.has(block)), ...footnotes];
+}
+
+function opensWithRaisedMark({ lines: [line] }: Block): boolean {
+  const mark = line?.runs[0];
+  if (!line || !mark || !/^[\d*†‡]{1,3}$/.test(mark.text)) return false;
+  return mark.size < 0.85 * line.size && line.baseline - mark.baseline > 0.15 * line.size;
+}
+
+const isUnderNoteRule = (block: Block, rules: Rect[], em: number): boolean =>
+  rules.some(
+    (rule) =>
+      rule.y0 <= block.y0 + 1 &&
+      block.y0 - rule.y1 < RULE_REACH * em &&
+      Math.abs(rule.x0 - block.column.x0) < em &&
+      widthOf(rule) > 3 * em &&
+      widthOf(rule) < 0.6 * widthOf(block.column),
+  );
