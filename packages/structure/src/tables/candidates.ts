@@ -65,6 +65,8 @@ function isNewHeader(line: PhraseLine, rows: PhraseLine[]): boolean {
   );
 }
 
+const NOTE_OR_LEAD_IN = /^the following|^\(\w\) .{50}|(?:as follows|the following|\(in \w+ions[^)]*\)):$/i;
+
 /** Whether `row` belongs with the rows above it, given the lines of one phrase in between. */
 function goesOn(rows: PhraseLine[], between: PhraseLine[], row: PhraseLine): boolean {
   const last = rows.at(-1);
@@ -75,7 +77,7 @@ function goesOn(rows: PhraseLine[], between: PhraseLine[], row: PhraseLine): boo
   if (steps.some((step) => step > widest)) return false;
   if (between.some((line) => isCaption(lineText(line)) || (isStatementTitle(lineText(line)) && !hasAmounts(row))))
     return false;
-  if (!hasAmounts(row) && between.some((line) => /^the following|^\(\w\) .{50}/i.test(lineText(line)))) return false;
+  if (!hasAmounts(row) && between.some((line) => NOTE_OR_LEAD_IN.test(lineText(line)))) return false;
   if (
     between.some((line) => isFigureCaption(lineText(line)) || line.size > HEADING_SIZE * Math.max(last.size, row.size))
   )
@@ -162,8 +164,13 @@ function endsCell(line: PhraseLine, above: PhraseLine, rows: PhraseLine[], sheet
   const isFramed = [sheet.horizontal, sheet.shadeEdges].some((strokes) =>
     isRuledAcross(strokesBetween(strokes, line.middle, line.middle + 1.5 * line.size), table),
   );
+  const isFlush = above.phrases.some(({ x0, amount }) => !amount && Math.abs(x0 - line.x0) < line.size / 4);
   return (
-    isFramed || pitch(above, line) < 0.9 || startsInLowerCase(lineText(line)) || (!inStub && !rows.some(hasAmounts))
+    isFramed ||
+    (isFlush && !inStub) ||
+    pitch(above, line) < 0.9 ||
+    startsInLowerCase(lineText(line)) ||
+    (!inStub && !rows.some(hasAmounts))
   );
 }
 

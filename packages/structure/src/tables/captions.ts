@@ -72,10 +72,13 @@ export function takeCaptionAbove(before: OutlinedBlock[], table: Block, titlesGo
     const { text } = block;
     const isTitle = (isTitled(text) && !titlesGoBelow && text.length < LONGEST_CAPTION) || isStatementTitle(text);
     const leadsIn = text.length < LONGEST_LEAD_IN && LEAD_IN.test(text) && !startsInLowerCase(text);
-    if (isSubtitle(text) || isTitle || leadsIn) {
+    const previous = before.at(-2);
+    const isUnderTitle =
+      text.length < LONGEST_SUBTITLE && !titlesGoBelow && isProse(previous) && isTitled(previous.text) && !isTitle;
+    if (isSubtitle(text) || isUnderTitle || isTitle || leadsIn) {
       before.pop();
       caption.unshift(block);
-      if (isSubtitle(text)) continue;
+      if (isSubtitle(text) || isUnderTitle) continue;
     } else {
       const length = unitsEnding(block);
       const [rest, ending] = (length > 0 && cutOff(block, length)) || [];

@@ -5,7 +5,7 @@ import { type Column, reachOf } from "./columns.ts";
 import { cellRows } from "./fragment.ts";
 import type { PlacedCell } from "./grid.ts";
 import { centreX, clusters, countOf, median, neighbours, shareOf, widthOf } from "./measures.ts";
-import type { Phrase, PhraseLine } from "./phrases.ts";
+import { hasAmounts, type Phrase, type PhraseLine } from "./phrases.ts";
 import { lengthWithin, strokesBetween } from "./rulings.ts";
 import { isChartArea, isDrawnOn, type Sheet } from "./sheet.ts";
 import { isFigure, isMarker, startsInLowerCase } from "./wording.ts";
@@ -31,7 +31,7 @@ interface Evidence extends Draft {
   sheet: Sheet;
 }
 
-function isTooSlight({ rows, header, columns, isRuled, isNumeric, body }: Evidence): boolean {
+function isTooSlight({ rows, header, columns, isRuled, isNumeric, body, lines }: Evidence): boolean {
   const hasHeader = header.length >= 2;
   if (!isNumeric)
     return rows.length < (hasHeader && isRuled ? 1 : hasHeader || isRuled ? 2 : columns.length > 2 ? 3 : 4);
@@ -39,6 +39,8 @@ function isTooSlight({ rows, header, columns, isRuled, isNumeric, body }: Eviden
   // The last row of a statement may stand alone on its page.
   if (sums >= 2 && columns.length > 2 && rows.every((row) => row.slice(1).every(({ text }) => isFigure(text))))
     return false;
+  // A number or two in the margin of a paragraph.
+  if (!hasHeader && !isRuled && sums === 0 && countOf(lines, hasAmounts) < lines.length / 3) return true;
   const isBacked = isRuled || sums > 0 || columns.length > 3;
   return rows.length < (hasHeader && isBacked ? 1 : hasHeader || isBacked ? 2 : 3);
 }
@@ -97,8 +99,9 @@ function isProse({ lines, phrases, columns, header, isRuled, isNumeric }: Eviden
 const LONG_CELL = 28;
 
 /** Sentences run on from row to row. */
-function flowsDown({ body, header, ruleCount }: Evidence): boolean {
-  if (ruleCount > 3) return false;
+function flowsDown({ body, header, lines, ruleCount, isNumeric, columns }: Evidence): boolean {
+  const hasBoldHeader = header.length >= 2 && lines[0]?.phrases.every(({ bold }) => bold);
+  if (ruleCount > 3 || (ruleCount > 0 && hasBoldHeader) || (isNumeric && columns.length > 3)) return false;
   const byColumn = Map.groupBy([...header, ...body], (cell) => cell.left);
   return [...byColumn.values()].some((cells) => {
     const pairs = neighbours(cells).filter(([above]) => above.text.length > LONG_CELL);

@@ -26,6 +26,8 @@ const LEAST_FILLED_SHARE = 0.25;
 const WELL_FILLED_SHARE = 0.7;
 /** A compartment with more lines of words is a column of a framed page. */
 const MOST_LINES_IN_CELL = 55;
+/** In points: text may touch a rule without being in the next column. */
+const WALL = 1.5;
 const MOST_HEADER_ROWS = 4;
 /** The share of the text that must lie in overfull compartments before the rules are taken to be too few. */
 const OVERFULL_SHARE = 0.2;
@@ -136,7 +138,7 @@ export function ruledTable(lattice: Lattice, inside: TextRun[], sheet: Sheet): F
   const y0 = lattice.ys[all[0]?.top ?? 0] ?? 0;
   const y1 = lattice.ys[all.reduce((bottom, cell) => Math.max(bottom, cell.bottom), 0) + 1] ?? 0;
   const runs = inside.filter((run) => centreY(run) >= y0 && centreY(run) < y1);
-  const columns = neighbours(lattice.xs).map(([x0, x1]) => ({ x0, x1 }));
+  const columns = neighbours(lattice.xs).map(([x0, x1]) => ({ x0: x0 + WALL, x1: Math.max(x0 + WALL, x1 - WALL) }));
   const headerRows = headerRowCount(rows);
   const [header, body] = [rows.slice(0, headerRows).flat(), rows.slice(headerRows).flat()];
   const runsIn = (cells: RuledCell[]): TextRun[] => runsOf(cells.flatMap(({ lines }) => lines));
@@ -163,7 +165,7 @@ export function ruledTable(lattice: Lattice, inside: TextRun[], sheet: Sheet): F
   const below =
     isUpright && (lacksWalls(body) || lacksRowRules(body, lattice, sheet))
       ? bodyCells(phraseLines(runsIn(body), sheet), columns, body[0]?.top ?? 0, sheet)
-      : plain(body);
+      : plain(body).map((cell) => (cell.text ? cell : { ...cell, bottom: cell.top }));
   return fragmentOf({
     area: unionOf([{ x0: lattice.x0, x1: lattice.x1, y0, y1 }, ...runs]),
     page: sheet.page,

@@ -2,7 +2,7 @@ import type { Column } from "./columns.ts";
 import { cellRows, type Fragment } from "./fragment.ts";
 import type { PlacedCell } from "./grid.ts";
 import { centreX, countOf, neighbours, shareOf } from "./measures.ts";
-import { gistOf, isAmount, isFigure, joinWrapped, startsInLowerCase, withoutContinued } from "./wording.ts";
+import { gistOf, isAmount, isFigure, joinWrapped, opensItem, startsInLowerCase, withoutContinued } from "./wording.ts";
 
 /** What a later page adds to a table. */
 export interface Sequel {
@@ -93,14 +93,15 @@ function isSameShape(first: Fragment, later: Fragment, repeatsHeader: boolean): 
   const width = rightOf(first) - leftOf(first);
   const drift = (column: Column, index: number): number =>
     Math.abs(centreX(column) - leftOf(first) - (centreX(later.columns[index] ?? column) - leftOf(later)));
-  return repeatsHeader || (!first.isRuled && first.columns.every((column, index) => drift(column, index) < width / 12));
+  return repeatsHeader || first.columns.every((column, index) => drift(column, index) < width / 12);
 }
 
 /** The rows that `later` adds to the table that begins with `first`, if it is the same table. */
 export function sequelOf(first: Fragment, later: Fragment, saysContinued: boolean): Sequel | undefined {
   const rows = cellRows(later.cells);
   const repeated = repeatedRowCount(cellRows(first.cells), rows, first.table.header_rows);
-  if (repeated === 0 && hasOwnHeader(later, rows)) return undefined;
+  const awaitsHeader = first.table.header_rows > first.table.rows.length;
+  if (repeated === 0 && !awaitsHeader && hasOwnHeader(later, rows)) return undefined;
   const [repeatedHeader, added] = [rows.slice(0, repeated), rows.slice(repeated)];
   const placeBy = first.isRuled && later.isRuled ? byBorders : byOverlap;
   const placings = shiftsOf(first, later).map((shift) => placeBy(first, later, shift));
@@ -126,9 +127,24 @@ export function mendedCells(above: PlacedCell[], row: PlacedCell[]): Map<PlacedC
       ? wraps && isFigure(whole)
       : startsInLowerCase(text)
         ? isPartial || !startsInLowerCase(upper.text)
-        : wraps && isPartial;
+        : wraps && (isPartial || (filled.length === 1 && row.length > 1 && !opensItem(text)));
     if (!runsOn) return undefined;
     mended.set(upper, whole);
   }
   return mended.size > 0 ? mended : undefined;
+}
+
+/** A ruled header that the page break parted from its lower rows and its body, put back on top of them. */
+export function headedBy(top: Fragment, later: Fragment): Fragment | undefined {
+  const isHeaderAlone =
+    top.isRuled &&
+    later.isRuled &&
+    top.table.rows.length === 1 &&
+    !top.cells.some(({ text, left }) => left > 0 && isAmount(text));
+  if (!isHeaderAlone || top.columns.length >= later.columns.length) return undefined;
+  const cells = top.cells.flatMap((cell) => byBorders(later, top, leftOf(later) - leftOf(top))(cell) ?? []);
+  if (cells.length < top.cells.length) return undefined;
+  const isHeader = hasOwnHeader(later, cellRows(later.cells));
+  const headerRows = 1 + (isHeader ? later.table.header_rows : 0);
+  return { ...top, cells, columns: later.columns, table: { ...top.table, header_rows: headerRows } };
 }

@@ -51,8 +51,16 @@ export const isStatementTitle = (text: string): boolean =>
     text,
   );
 
-const UNITS =
-  /^[([]?(?:[\w$€£.,;\- ]{0,40}\s)?(?:in\s+(?:\S+\s+)?)(?:thousands|millions|billions)\b|^\(\$?\s?(?:thousands|millions|billions|000)|^[(（]?(?:金额|货币)?单位\s*[:：]/i;
+const SCALE = "(?:thousands?|millions?|billions?|la(?:c|kh)s?|crores?)";
+const UNITS = new RegExp(
+  [
+    String.raw`^[([]?(?:[\w$€£.,;\- ]{0,40}\s)?in\s+(?:\S+\s+)?${SCALE}\b`,
+    String.raw`^[([]?(?:${CURRENCY}\s?)?${SCALE}(?: of\b|[,;)\]]|$)`,
+    String.raw`^[([]?(?:[A-Z]{3}|${CURRENCY})?\s?['’]?000s?\b|^\(?percent\)?$`,
+    String.raw`^[(（]?(?:金额|货币)?单位\s*[:：]|^[(（]?(?:人民币)?[百千万亿]*元[)）]?$`,
+  ].join("|"),
+  "i",
+);
 
 /** A line of units is a note, not a sentence. */
 const LONGEST_UNITS = 130;
@@ -83,8 +91,9 @@ export function joinWrapped(lines: string[]): string {
 /** Narrow cells break long amounts anywhere. */
 const isGrouped = (text: string): boolean => /^-?\d{1,3}(?:,\d{3})+(?:\.\d+)?$/.test(text);
 
-/** A figure other than a year, which more often heads a column than fills it. */
-export const isAmount = (text: string): boolean => isFigure(text) && !isYear(text);
+/** A figure other than a year or a date, which more often heads a column than fills it. */
+export const isAmount = (text: string): boolean =>
+  isFigure(text) && !isYear(text) && !/^(?:\d{4}(?:\.\d\d?){2}|(?:\d\d?\.){2}\d{4})$/.test(text);
 
 export const mentionsUnits = (text: string): boolean =>
   /\bin (?:\S+ )?(?:thousands|millions|billions)\b|单位\s*[:：]/i.test(text);
@@ -97,3 +106,7 @@ export const withoutContinued = (text: string): string => text.replace(CONTINUED
 
 /** Letters and digits alone, for comparing. */
 export const gistOf = (text: string): string => text.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
+
+/** How the rows of a Chinese statement begin. */
+export const opensItem = (text: string): boolean =>
+  /^(?:[(（]?[\d一二三四五六七八九十]+[)）.、．]|其中|[加减][:：])/.test(text);
