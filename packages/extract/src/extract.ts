@@ -23,6 +23,7 @@ const READERS: Record<DeclaredFormat, (bytes: Uint8Array) => Promise<Content>> =
   markdown: async (bytes) => (await import("./markdown/read-markdown.ts")).readMarkdown(bytes),
   corpus_json: async (bytes) => (await import("./markdown/read-corpus-json.ts")).readCorpusJson(bytes),
   html: async (bytes) => (await import("./html/read-html.ts")).readHtml(bytes),
+  edgar: async (bytes) => (await import("./edgar/read-submission.ts")).readSubmission(bytes),
   text: async (bytes) => (await import("./text/read-plain-text.ts")).readPlainText(bytes),
 };
 

@@ -1,6 +1,8 @@
-export type TextFormat = "markdown" | "html" | "csv" | "corpus_json" | "text";
+export type TextFormat = "markdown" | "html" | "csv" | "corpus_json" | "edgar" | "text";
 
 const HTML_PAGE = /^(<[?!][^>]*>\s*){0,20}<(!doctype\s+html|html|head|body)\b/i;
+const EDGAR_SUBMISSION =
+  /^(<SEC-DOCUMENT>|<SEC-HEADER>|<DOCUMENT>\s*<TYPE>|-----BEGIN PRIVACY-ENHANCED.{0,600}<SEC-DOCUMENT>)/s;
 const HTML_TAG = /<(!doctype\s+html|html|body|head|meta|div|p|table|h[1-6]|ul|section|article)[\s>]/i;
 const MARKDOWN_HEADING = /(^|\n\n)#{1,6} \S/g;
 const MARKDOWN_TABLE_OR_FENCE = /^(\| ?:?-{3,}:? ?\||```)/m;
@@ -25,6 +27,7 @@ function looksDelimited(sample: string): boolean {
 export function textFormatOf(sample: string, extension: string): TextFormat {
   const start = sample.trimStart();
   if (start.startsWith("{") && /"nodes"\s*:\s*\[/.test(start) && /"paragraphs"\s*:/.test(start)) return "corpus_json";
+  if (EDGAR_SUBMISSION.test(start)) return "edgar";
   if (HTML_PAGE.test(start)) return "html";
   if (/^(md|markdown|mdx|mmd)$/.test(extension)) return "markdown";
   const headings = start.match(MARKDOWN_HEADING)?.length ?? 0;
@@ -33,5 +36,5 @@ export function textFormatOf(sample: string, extension: string): TextFormat {
     return "html";
   if (/^(csv|tsv|tab)$/.test(extension)) return "csv";
   if (headings > 0 || MARKDOWN_TABLE_OR_FENCE.test(start)) return "markdown";
-  return looksDelimited(start) ? "csv" : "text";
+  return !/^[{[]/.test(start) && looksDelimited(start) ? "csv" : "text";
 }

@@ -1,4 +1,4 @@
-import { scriptMark } from "../flow/flow.ts";
+import { scriptMark, struck } from "../flow/flow.ts";
 import { commonLook, type Look } from "../flow/infer-headings.ts";
 import { childOf, childrenOf, type Element, findAll, integerOf, textOf } from "../markup/element.ts";
 import { mathText } from "../office/math.ts";
@@ -76,7 +76,7 @@ export class Runs {
     }
     const position = setting("vertAlign")?.attributes.val;
     if (position?.endsWith("script")) this.text += scriptMark(this.text, text, position === "superscript" ? "^" : "_");
-    this.text += isOn(setting("strike")) || isOn(setting("dstrike")) ? `~~${text}~~` : text;
+    this.text += isOn(setting("strike")) || isOn(setting("dstrike")) ? struck(text) : text;
     if (!childOf(run, "t") || !/[\p{L}\p{N}]/u.test(text)) return;
     const halfPoints = integerOf(setting("sz")?.attributes.val);
     this.look = commonLook(this.look, {

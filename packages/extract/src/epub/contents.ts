@@ -1,6 +1,6 @@
 import { resolvePart } from "../archive/package.ts";
 import { oneLine } from "../flow/flow.ts";
-import { childOf, childrenOf, type Element, findAll, isElement, textOf } from "../markup/element.ts";
+import { childOf, childrenOf, type Element, findAll, isElement, type Node, textOf } from "../markup/element.ts";
 
 /** A line of a book's table of contents. */
 export interface ContentsEntry {
@@ -37,7 +37,7 @@ export function insertHeadings(body: Element, entries: ContentsEntry[]): void {
   const byAnchor = Map.groupBy(entries, ({ anchor }) => anchor);
   let awaited = byAnchor.get("")?.at(-1)?.title;
   const visit = (parent: Element): void => {
-    parent.children = parent.children.flatMap((node) => {
+    parent.children = parent.children.flatMap((node): Node[] => {
       if (!isElement(node)) return [node];
       const anchors = [node, ...(node.name === "p" ? childrenOf(node, "a") : [])].map(
         ({ attributes }) => attributes.id ?? attributes.name,

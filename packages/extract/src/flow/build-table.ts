@@ -10,7 +10,10 @@ export interface PlacedCell {
 }
 
 /** More rows than this under spanning labels are data, not header. */
-const MAX_GUESSED_HEADER_ROWS = 3;
+const MAX_GUESSED_HEADER_ROWS = 4;
+
+/** A number that is data. A year is as often a column's label. */
+export const isFigure = (text: string): boolean => /\d/.test(text) && !/\p{L}|^(19|20)\d\d$/u.test(text);
 
 const sortedSet = (numbers: number[]): number[] => [...new Set(numbers)].sort((a, b) => a - b);
 
@@ -25,15 +28,43 @@ function rank(sorted: number[], value: number): number {
   return low;
 }
 
-/** The first row, and those below it for as long as labels span several columns or reach down. */
-function guessHeaderRows(rows: Table["rows"]): number {
+/** Null marks a place that a span covers. */
+type Grid = (TableCell | null | undefined)[][];
+
+/** The first row, and those below it that label no row but go on labelling the columns. */
+function guessHeaderRows(grid: Grid): number {
+  const isLabels = (index: number): boolean => {
+    const [above = [], row = []] = [grid[index - 1], grid[index]];
+    if (row.some((cell) => cell && isFigure(cell.text))) return false;
+    const dividesSpan = above.some((cell, column) => cell?.col_span && row[column + 1]);
+    const labelsRow = row[0] && !/^[(（].*[)）]$/.test(row[0].text);
+    return labelsRow ? dividesSpan && !above[0] : dividesSpan || !above[0];
+  };
   let count = 1;
-  for (let index = 0; index < count && index < MAX_GUESSED_HEADER_ROWS; index++) {
-    for (const { row_span = 1, col_span } of rows[index]?.cells ?? []) {
-      count = Math.max(count, index + row_span, col_span ? index + 2 : 0);
+  while (count <= MAX_GUESSED_HEADER_ROWS && count < grid.length && isLabels(count)) count++;
+  return count < grid.length && count <= MAX_GUESSED_HEADER_ROWS ? count : Math.min(1, grid.length - 1);
+}
+
+/**
+ * Where columns begin. Tables made for print indent a figure or a label by starting it one column later; two columns
+ * are one if a cell spans both and no row has a cell in each.
+ */
+function columnStarts(cells: PlacedCell[]): number[] {
+  const starts: number[] = [];
+  let rowsTaken = new Set<number>();
+  let reach = 0;
+  for (const [column, own] of [...Map.groupBy(cells, (cell) => cell.column)].sort(([a], [b]) => a - b)) {
+    if (column >= reach || own.some(({ row, rowSpan }) => rowSpan > 1 || rowsTaken.has(row))) {
+      starts.push(column);
+      [rowsTaken, reach] = [new Set(), 0];
+    }
+    for (const { row, rowSpan, columnSpan } of own) {
+      rowsTaken.add(row);
+      // Rows that a span reaches down into are taken too, and not worth counting.
+      reach = rowSpan > 1 || reach < 0 ? -1 : Math.max(reach, column + columnSpan);
     }
   }
-  return count < rows.length && count <= MAX_GUESSED_HEADER_ROWS ? count : Math.min(1, rows.length - 1);
+  return starts;
 }
 
 /**
@@ -44,26 +75,29 @@ export function buildTable(cells: PlacedCell[], firstBodyRow?: number): Table | 
   const filled = cells.filter(({ text }) => text !== "");
   if (filled.length === 0) return undefined;
   const keptRows = sortedSet(filled.map(({ row }) => row));
-  const keptColumns = sortedSet(filled.map(({ column }) => column));
-  const width = keptColumns.length;
-  checkLimit("cells", keptRows.length * width);
+  const keptColumns = columnStarts(filled);
+  checkLimit("cells", keptRows.length * keptColumns.length);
 
-  // Null marks a place that a span covers.
-  const grid: (TableCell | null | undefined)[][] = keptRows.map(() => new Array(width).fill(undefined));
-  let covered = 0;
-  for (const cell of filled) {
-    const [top, bottom] = [rank(keptRows, cell.row), rank(keptRows, cell.row + cell.rowSpan)];
-    const [left, right] = [rank(keptColumns, cell.column), rank(keptColumns, cell.column + cell.columnSpan)];
-    covered += (bottom - top) * (right - left);
-    checkLimit("cells", covered);
-    for (const row of grid.slice(top, bottom)) row.fill(null, left, right);
-    grid[top]?.splice(left, 1, {
-      text: cell.text,
-      ...(right - left > 1 && { col_span: right - left }),
-      ...(bottom - top > 1 && { row_span: bottom - top }),
-    });
+  const grid: Grid = keptRows.map(() => new Array(keptColumns.length).fill(undefined));
+  const boxes = filled.map(({ row, column, rowSpan, columnSpan, text }) => {
+    const cell: TableCell = { text };
+    const [top, left] = [rank(keptRows, row), rank(keptColumns, column + 1) - 1];
+    const line = grid[top];
+    if (line) line[left] = cell;
+    return { cell, top, left, bottom: rank(keptRows, row + rowSpan), right: rank(keptColumns, column + columnSpan) };
+  });
+  // A span stops short of any other cell, so that overlapping ones in a faulty file hide no text.
+  for (const { cell, top, left, bottom, right } of boxes) {
+    let [end, below] = [left + 1, top + 1];
+    while (end < right && grid[top]?.[end] === undefined) end++;
+    grid[top]?.fill(null, left + 1, end);
+    while (below < bottom && grid[below]?.slice(left, end).every((place) => place === undefined)) {
+      grid[below++]?.fill(null, left, end);
+    }
+    if (end - left > 1) cell.col_span = end - left;
+    if (below - top > 1) cell.row_span = below - top;
   }
   const rows = grid.map((row) => ({ cells: row.filter((cell) => cell !== null).map((cell) => cell ?? { text: "" }) }));
   const declared = firstBodyRow === undefined ? 0 : rank(keptRows, firstBodyRow);
-  return { header_rows: declared > 0 && declared < rows.length ? declared : guessHeaderRows(rows), rows };
+  return { header_rows: declared > 0 && declared < rows.length ? declared : guessHeaderRows(grid), rows };
 }

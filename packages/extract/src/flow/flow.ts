@@ -1,5 +1,13 @@
-import { type DeclaredExtraction, type FlowItem, type Paragraph, type Table, tableText } from "@deepread/core";
+import {
+  checkLimit,
+  type DeclaredExtraction,
+  type FlowItem,
+  type Paragraph,
+  type Table,
+  tableText,
+} from "@deepread/core";
 import { inferHeadings, type Look } from "./infer-headings.ts";
+import { findFurniture, joinAcrossPages } from "./printed-pages.ts";
 
 /** What a reader of one format returns. */
 export type Content = Omit<DeclaredExtraction, "kind" | "format">;
@@ -8,6 +16,8 @@ export type Content = Omit<DeclaredExtraction, "kind" | "format">;
 const MAX_LIST_LENGTH = 1500;
 /** Office has nine levels of lists. */
 const MAX_LIST_DEPTH = 8;
+/** "(in millions, except per share amounts)" above a table belongs to it. */
+const UNITS_LINE = /^(?=.{0,160}$)(\(.*\b(thousands|millions|billions|unaudited)\b.*\)|[(（]?(金额)?单位[:：].*)$/i;
 
 /** Single spaces, no blank lines, and none of the invisible characters that would split a word for search. */
 export function tidy(text: string): string {
@@ -28,6 +38,9 @@ export const unwrap = (text: string): string =>
 export const scriptMark = (before: string, text: string, mark: "^" | "_"): string =>
   /\d[.,%]?$/.test(before.slice(-2)) && /^[-−+]?\d/.test(text) ? mark : "";
 
+/** Struck text must not pass for text that holds. */
+export const struck = (text: string): string => (text.trim() ? `~~${text}~~` : text);
+
 /** What tools write where nobody described the picture. */
 const EMPTY_DESCRIPTION =
   /^((image|img|picture|figure|logo|icon|alt text)[\s\d]*|.*\.(png|jpe?g|gif|svg|webp|emf)|[\s\d]*)$/i;
@@ -38,8 +51,12 @@ export const pictureDescription = (text = ""): string => (EMPTY_DESCRIPTION.test
 export class Flow {
   /** The page that what comes next stands on, in formats that have pages. */
   page: number | undefined;
+  /** Whether `breakPage` is known to be called at the end of every printed page. */
+  breaksEveryPage = false;
   readonly #items: FlowItem[] = [];
   readonly #looks = new Map<FlowItem, Look>();
+  /** The places in `#items` at which printed pages begin. */
+  readonly #pageStarts = [0];
   #list: Paragraph | undefined;
 
   heading(text: string, level: number): void {
@@ -74,6 +91,11 @@ export class Flow {
     this.#list = list;
   }
 
+  breakPage(): void {
+    checkLimit("pages", this.#pageStarts.push(this.#items.length));
+    this.endList();
+  }
+
   endList(): void {
     this.#list = undefined;
   }
@@ -81,6 +103,12 @@ export class Flow {
   table(table: Table | undefined, caption = ""): void {
     if (!table) {
       this.text(caption);
+      return;
+    }
+    const last = this.#items.at(-1);
+    if (!caption && last?.kind === "text" && UNITS_LINE.test(last.text)) {
+      this.#items.pop();
+      this.table(table, last.text);
       return;
     }
     const captioned = tidy(caption) ? { caption: tidy(caption), ...table } : table;
@@ -93,7 +121,22 @@ export class Flow {
   }
 
   toContent({ title = "", page_count = 0, warnings = [] }: Partial<Omit<Content, "items">> = {}): Content {
-    return { title: oneLine(title), page_count, items: inferHeadings(this.#items, this.#looks), warnings };
+    const pages = this.#pageStarts.map((start, index) => this.#items.slice(start, this.#pageStarts[index + 1]));
+    const furniture = findFurniture(pages);
+    // Breaks without running headers or page numbers may only start chapters, and say nothing of pages.
+    const isPrinted = furniture.size > 0 || (this.breaksEveryPage && pages.length > 1);
+    const items = pages.flatMap((page, index) =>
+      page.map((item): FlowItem => {
+        if (isPrinted) item.pages = [index + 1];
+        return furniture.has(item) ? { kind: "furniture", text: item.text, pages: item.pages, boxes: [] } : item;
+      }),
+    );
+    return {
+      title: oneLine(title),
+      page_count: isPrinted ? pages.length : page_count,
+      items: inferHeadings(joinAcrossPages(items), this.#looks),
+      warnings,
+    };
   }
 
   #place(): Pick<Paragraph, "pages" | "boxes"> {

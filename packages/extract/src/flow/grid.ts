@@ -1,4 +1,4 @@
-import { buildTable, type PlacedCell } from "./build-table.ts";
+import { buildTable, isFigure, type PlacedCell } from "./build-table.ts";
 import type { Flow } from "./flow.ts";
 
 type Row = [PlacedCell, ...PlacedCell[]];
@@ -7,14 +7,12 @@ type Row = [PlacedCell, ...PlacedCell[]];
 const MAX_CAPTION_LINES = 3;
 const MAX_CAPTION_LENGTH = 200;
 
-const isYear = (text: string): boolean => /^(19|20)\d\d$/.test(text);
-const isFigure = (text: string): boolean => /\d/.test(text) && !/\p{L}/u.test(text);
 const rowsOf = (cells: PlacedCell[]): Row[] => [...Map.groupBy(cells, ({ row }) => row).values()] as Row[];
 
 /** Whether a row after a blank one heads a new table: it has words or years where the last row had figures. */
 function startsTable(row: Row, last: Row, columns: Set<number>): boolean {
-  if (row.some(({ text }) => isFigure(text) && !isYear(text))) return false;
-  const figures = new Set(last.filter(({ text }) => isFigure(text) && !isYear(text)).map(({ column }) => column));
+  if (row.some(({ text }) => isFigure(text))) return false;
+  const figures = new Set(last.filter(({ text }) => isFigure(text)).map(({ column }) => column));
   const underFigures = row.filter(({ column }) => figures.has(column)).length;
   return (
     underFigures > 0 ||
@@ -67,7 +65,7 @@ function adjacentBlocks(cells: PlacedCell[]): PlacedCell[][] {
     const startsWithLabels = first.filter(({ text }) => /\p{L}/u.test(text)).length * 2 > first.length;
     const isBeside =
       block && columns.length > 1 && block.length > 1 && (startsWithLabels || first[0]?.row !== block[0]?.[0]?.row);
-    if (block && !isBeside) block.push(...columns);
+    if (block && !isBeside) for (const column of columns) block.push(column);
     else blocks.push(columns);
   }
   return blocks.map((columns) => columns.flat().sort((a, b) => a.row - b.row || a.column - b.column));

@@ -26,8 +26,14 @@ const CHINESE_DIVISION = /^第[\d一二三四五六七八九十百零〇]+(部�
 const DECIMAL = /^\d{1,2}(\.\d{1,2})*(?=\.?\s+[\p{Lu}\p{Lo}])/u;
 const ENUMERATOR = /^[(（]?(\d+|[a-z]|[A-Z]|[IVX]+|[一二三四五六七八九十]+)[.)）、]/;
 
+/** Series that lie within no other. */
+const OUTERMOST = /^(part|book|schedule|exhibit|annex|appendix|signatures|部分|编|篇)/;
+/** Series that lie only within others of their like, never within a heading that just looks large. */
+const MAIN = /^(title|chapter|article|item|章|条)/;
+
 /** Equal for numbers of one series, such as 1.2 and 4.1. */
 function numberingOf(text: string): { series: string; telling: boolean } {
+  if (/^signatures?$/i.test(text)) return { series: "signatures", telling: false };
   const division = DIVISION.exec(text);
   if (division) return { series: `${division[1]?.toLowerCase()}${division[0].split(".").length}`, telling: true };
   const chinese = CHINESE_DIVISION.exec(text);
@@ -47,12 +53,14 @@ function standsOut(text: string, look: Look, bodySize: number): boolean {
   if (text.length > MAX_HEADING_LENGTH || text.includes("\n") || !/\p{L}{2}/u.test(text)) return false;
   // A clause that goes on, or a line of a contents page.
   if (/([,;，；。]|\.{4} ?\d+)$/.test(text)) return false;
+  // A remark, or a heading printed again on a later page.
+  if (/^\([^)]{4,}\)$|\bcontinued\)?$/i.test(text)) return false;
   const { telling } = numberingOf(text);
   if (look.bold || (look.size ?? 0) >= bodySize * LARGER) return telling || !/[.:：]$/.test(text);
   return (
     text.length <= MAX_PLAIN_HEADING_LENGTH &&
-    !/[.:：]$/.test(text) &&
-    (telling || isCapitals(text) || look.underlined === true)
+    (!/[.:：]$/.test(text) || (telling && isCapitals(text))) &&
+    (telling || isCapitals(text) || look.underlined === true || (look.italic === true && /^\p{Lu}/u.test(text)))
   );
 }
 
@@ -60,6 +68,22 @@ function bodySizeOf(looks: Map<FlowItem, Look>): number {
   const lengths = new Map<number, number>();
   for (const [{ text }, { size }] of looks) if (size) lengths.set(size, (lengths.get(size) ?? 0) + text.length);
   return [...lengths].sort((a, b) => b[1] - a[1])[0]?.[0] ?? Number.POSITIVE_INFINITY;
+}
+
+interface OpenHeading {
+  style: string;
+  size: number;
+  isDivision: boolean;
+}
+
+/** How many of the open headings a new one lies within. */
+function depthOf({ style, size, isDivision }: OpenHeading, open: OpenHeading[]): number {
+  const seen = open.findIndex((entry) => entry.style === style);
+  if (seen >= 0) return seen;
+  if (OUTERMOST.test(style)) return 0;
+  const divisions = open.findLastIndex((entry) => entry.isDivision) + 1;
+  const outranked = open.findIndex((entry, depth) => depth >= divisions && (isDivision || entry.size < size));
+  return outranked >= 0 ? outranked : open.length;
 }
 
 /**
@@ -80,7 +104,7 @@ export function inferHeadings(items: FlowItem[], looks: Map<FlowItem, Look>): Fl
     );
 
   const base = declared[0]?.level ?? 0;
-  const open: { style: string; size: number }[] = [];
+  const open: OpenHeading[] = [];
   let found = 0;
   const outlined = items.map((item, index): FlowItem => {
     const look = looks.get(item);
@@ -88,13 +112,14 @@ export function inferHeadings(items: FlowItem[], looks: Map<FlowItem, Look>): Fl
     const { series, telling } = numberingOf(item.text);
     const size = look.size ?? 0;
     if (!look.bold && size <= bodySize && isPlainList(index, series)) return item;
-    const style = telling
-      ? series
-      : JSON.stringify([series, size, !look.bold, !look.italic, !look.centered, isCapitals(item.text)]);
-    const seen = open.findIndex((entry) => entry.style === style);
-    const outranked = open.findIndex((entry) => entry.size < size);
-    open.length = [seen, outranked, open.length].find((depth) => depth >= 0) ?? 0;
-    open.push({ style, size });
+    const isDivision = OUTERMOST.test(series) || MAIN.test(series);
+    const style =
+      telling || isDivision
+        ? series
+        : JSON.stringify([series, size, !look.bold, !look.italic, !look.centered, isCapitals(item.text)]);
+    const heading = { style, size, isDivision };
+    open.length = depthOf(heading, open);
+    open.push(heading);
     found++;
     return { kind: "heading", text: item.text, level: base + open.length, pages: item.pages, boxes: [] };
   });

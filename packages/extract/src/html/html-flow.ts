@@ -11,7 +11,8 @@ import {
   type Node,
   textOf,
 } from "../markup/element.ts";
-import { lookWithin } from "./html-look.ts";
+import { symbolText } from "../office/symbols.ts";
+import { breaksPage, isStruck, lookWithin, scriptOf } from "./html-look.ts";
 import { isLayoutTable, isMarkedLine, readHtmlTable } from "./html-table.ts";
 
 const BLOCKS = new Set(
@@ -28,17 +29,20 @@ const NUMBER_STYLES = new Map([
   ["i", "lowerRoman"],
   ["I", "upperRoman"],
 ]);
+const BULLET = /^\s*[•●◦▪·]/;
 
 interface Context {
   look: Look;
+  font?: string;
   /** What text here becomes, if not a plain paragraph. */
   kind?: "figure" | "footnote" | "furniture";
   /** The list item that we are in. Its marker goes to its first paragraph. */
   item?: { marker: string; depth: number };
 }
 
-const isHidden = ({ attributes: { hidden, style = "" } }: Element): boolean =>
-  (hidden !== undefined && hidden !== "until-found") || /display:\s*none/i.test(style);
+/** A tab that is not in front is hidden too, but a reader would open it. */
+const isHidden = ({ attributes: { hidden, role, style = "" } }: Element): boolean =>
+  role !== "tabpanel" && ((hidden !== undefined && hidden !== "until-found") || /display:\s*none/i.test(style));
 
 function kindOf({ name, attributes }: Element): Context["kind"] {
   if (name === "figcaption") return "figure";
@@ -70,12 +74,24 @@ class HtmlWalker {
 
   #visit(node: Node, outer: Context): void {
     if (!isElement(node)) {
-      this.#pieces.push(unwrap(node));
+      this.#pieces.push(symbolText(unwrap(node), outer.font));
       if (/[\p{L}\p{N}]/u.test(node)) this.#look = commonLook(this.#look, outer.look);
       return;
     }
     if (NOT_TEXT.has(node.name) || isHidden(node)) return;
-    const context = { ...outer, look: lookWithin(node, outer.look), kind: outer.kind ?? kindOf(node) };
+    if (breaksPage(node, "before")) this.#breakPage(outer);
+    this.#element(node, outer);
+    if (breaksPage(node, "after")) this.#breakPage(outer);
+  }
+
+  #breakPage(context: Context): void {
+    this.#flush(context);
+    this.#flow.breakPage();
+  }
+
+  #element(node: Element, outer: Context): void {
+    const font = /font-family:([^;]*)/i.exec(node.attributes.style ?? "")?.[1] ?? node.attributes.face ?? outer.font;
+    const context = { ...outer, font, look: lookWithin(node, outer.look), kind: outer.kind ?? kindOf(node) };
     const level = /^h[1-6]$/.test(node.name)
       ? node.name[1]
       : node.attributes.role === "heading" && (node.attributes["aria-level"] ?? "2");
@@ -97,6 +113,7 @@ class HtmlWalker {
 
   #inline(element: Element, context: Context): void {
     const { name, attributes } = element;
+    const script = scriptOf(element);
     if (name === "br") {
       // Two breaks in a row are how many pages end a paragraph.
       if (this.#pieces.findLast((piece) => piece === "\n" || piece.trim()) === "\n") this.#flush(context);
@@ -107,22 +124,27 @@ class HtmlWalker {
     } else if (name === "input" && /^(checkbox|radio)$/.test(attributes.type ?? "")) {
       this.#pieces.push(attributes.checked === undefined ? "☐ " : "☒ ");
     } else if (name === "math" && attributes.alttext) this.#visit(attributes.alttext, context);
-    else if (name === "sup" || name === "sub") {
-      this.#pieces.push(scriptMark(this.#pieces.at(-1) ?? "", textOf(element), name === "sup" ? "^" : "_"));
+    else if (script) {
+      this.#pieces.push(scriptMark(this.#pieces.at(-1) ?? "", textOf(element), script));
       this.#children(element, context);
-    } else if (/^(del|s|strike)$/.test(name)) {
-      // Struck text must not pass for text that holds.
+    } else if (isStruck(element) && textOf(element).trim()) {
       this.#pieces.push("~~");
       this.#children(element, context);
       this.#pieces.push("~~");
-    } else this.#children(element, context);
+    } else {
+      // Filings part a bullet or a number from its text by padding alone.
+      if (/(padding|margin)-left:\s*[1-9]|inline-block/i.test(attributes.style ?? "")) this.#pieces.push(" ");
+      this.#children(element, context);
+    }
   }
 
   #table(table: Element, context: Context): void {
     if (isMarkedLine(table)) {
       const cells = findAll(table, "td").filter((cell) => textOf(cell).trim());
       const bold = cells.every((cell) => findAll(cell, (inner) => lookWithin(inner, {}).bold === true).length > 0);
-      this.#flow.text(oneLine(cells.map(plainTextOf).join(" ")), { ...context.look, bold });
+      const text = oneLine(cells.map(plainTextOf).join(" "));
+      if (BULLET.test(text)) this.#flow.listItem("-", text.replace(BULLET, ""), 0);
+      else this.#flow.text(text, { ...context.look, bold });
       return;
     }
     const caption = childOf(table, "caption");
@@ -147,7 +169,7 @@ class HtmlWalker {
   }
 
   #flush({ kind, item }: Context): void {
-    const text = this.#pieces.join("");
+    const text = this.#pieces.join("").replaceAll("~~~~", "");
     const look = this.#look;
     const isPicture = this.#hasPicture && !look;
     [this.#pieces, this.#look, this.#hasPicture] = [[], undefined, false];
@@ -155,6 +177,7 @@ class HtmlWalker {
     if (kind) this.#flow.aside(kind, `${item?.marker ?? ""} ${text}`);
     else if (item) this.#flow.listItem(item.marker, text, item.depth + (item.marker ? 0 : 1));
     else if (isPicture) this.#flow.aside("figure", text);
+    else if (BULLET.test(text)) this.#flow.listItem("-", text.replace(BULLET, ""), 0);
     else this.#flow.text(text, look);
     if (item) item.marker = "";
   }

@@ -2,6 +2,7 @@ import { type Content, Flow } from "../flow/flow.ts";
 import { childOf, type Element, textOf } from "../markup/element.ts";
 import { parseHtml } from "../markup/parse-html.ts";
 import { decodeText } from "../text/decode.ts";
+import { applyClassStyles } from "./class-styles.ts";
 import { addHtml } from "./html-flow.ts";
 import { withoutNavigation } from "./navigation.ts";
 
@@ -15,9 +16,14 @@ export function decodeHtml(bytes: Uint8Array): { page: Element; warnings: string
   return { page: parseHtml(text), warnings };
 }
 
+export function addPage(flow: Flow, page: Element): void {
+  applyClassStyles(page);
+  addHtml(flow, withoutNavigation(page));
+}
+
 export function readHtml(bytes: Uint8Array): Content {
   const { page, warnings } = decodeHtml(bytes);
   const flow = new Flow();
-  addHtml(flow, withoutNavigation(page));
+  addPage(flow, page);
   return flow.toContent({ title: textOf(childOf(page, "html", "head", "title")), warnings });
 }

@@ -51,7 +51,8 @@ const SIGNS = new Map<string, Record<number, string>>([
 
 /** Text in a font that draws signs in the place of letters, such as the ticked and empty boxes of a form. */
 export function symbolText(text: string, font: string | undefined): string {
-  const name = font?.split(",")[0]?.replace(/["']/g, "").trim().toLowerCase() ?? "";
+  if (font === undefined || !/symbol|wingdings/i.test(font)) return text;
+  const name = font.split(",")[0]?.replace(/["']/g, "").trim().toLowerCase() ?? "";
   const signs = SIGNS.get(name);
   if (!signs) return text;
   // Office moves these fonts' codes to the private range at 0xF000.

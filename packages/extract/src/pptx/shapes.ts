@@ -1,6 +1,6 @@
 import type { Table } from "@deepread/core";
 import { buildTable, type PlacedCell } from "../flow/build-table.ts";
-import { Flow, scriptMark } from "../flow/flow.ts";
+import { Flow, scriptMark, struck } from "../flow/flow.ts";
 import { numeral } from "../flow/numerals.ts";
 import { childOf, childrenOf, type Element, findAll, integerOf, textOf } from "../markup/element.ts";
 import { addGraphics, altText, type Graphics } from "../office/graphics.ts";
@@ -35,7 +35,7 @@ function paragraphText(paragraph: Element): string {
     const run = textOf(childOf(part, "t")).replace(/[\uf020-\uf0ff]/g, (sign) => symbolText(sign, font));
     const shift = integerOf(baseline) ?? 0;
     if (shift !== 0) text += scriptMark(text, run, shift > 0 ? "^" : "_");
-    text += strike === "noStrike" || run === "" ? run : `~~${run}~~`;
+    text += strike === "noStrike" ? run : struck(run);
   }
   return text.replaceAll("~~~~", "");
 }

@@ -34,6 +34,7 @@ async function workbookRows(bytes: Uint8Array, key: KeyColumn): Promise<Row[]> {
     import("../xlsx/workbook.ts"),
   ]);
   const { sheets } = await readWorkbook(await Package.open(bytes, "rowFileBytes"), "plain");
+  let cellCount = 0;
   const tables = sheets
     .filter(({ hidden }) => !hidden)
     .map(({ name, cells }) => {
@@ -42,7 +43,8 @@ async function workbookRows(bytes: Uint8Array, key: KeyColumn): Promise<Row[]> {
         ([row, placed]): SheetRecord => {
           const texts: string[] = [];
           for (const { column, text } of placed) texts[column] = text;
-          checkLimit("cells", texts.length * (row + 1));
+          cellCount += texts.length;
+          checkLimit("cells", cellCount);
           return { row: row + 1, cells: Array.from(texts, (text) => text ?? "") };
         },
       );

@@ -1,4 +1,3 @@
-import { checkLimit } from "@deepread/core";
 import { type Content, Flow, unwrap } from "../flow/flow.ts";
 import { decodeText } from "./decode.ts";
 
@@ -44,15 +43,11 @@ function addBlock(flow: Flow, lines: string[], wholeFile: boolean): void {
   } else flow.text(parts.join("\n"), {});
 }
 
-export function readPlainText(bytes: Uint8Array): Content {
-  const { text, warnings } = decodeText(bytes);
-  const flow = new Flow();
-  // Form feeds part the pages of text that came out of a printer driver or a PDF.
-  const pages = text.trimEnd().split("\f");
-  checkLimit("pages", pages.length);
+export function addPlainText(flow: Flow, text: string): void {
   const underlines: string[] = [];
-  for (const [index, page] of pages.entries()) {
-    if (pages.length > 1) flow.page = index + 1;
+  // Form feeds part the pages of text that came out of a printer driver or a PDF.
+  for (const [index, page] of text.trimEnd().split("\f").entries()) {
+    if (index > 0) flow.breakPage();
     const blocks = page
       .split("\n")
       .map((line) => line.trimEnd())
@@ -70,5 +65,12 @@ export function readPlainText(bytes: Uint8Array): Content {
       addBlock(flow, underline ? lines.slice(2) : lines, blocks.length === 1);
     }
   }
-  return flow.toContent({ page_count: pages.length > 1 ? pages.length : 0, warnings });
+}
+
+export function readPlainText(bytes: Uint8Array): Content {
+  const { text, warnings } = decodeText(bytes);
+  const flow = new Flow();
+  flow.breaksEveryPage = true;
+  addPlainText(flow, text);
+  return flow.toContent({ warnings });
 }
