@@ -54,6 +54,7 @@ export const batchRowSchema = z.object({
   ...answerSchema.omit({ trace: true }).shape,
   outcome: outcomeSchema.nullable().describe("Null when the cell failed"),
   answer: z.string().nullable(),
+  unit: z.string().nullable().describe("Of a number, as the question declared it"),
   reused: z.boolean().describe("An earlier batch paid for this answer, so its usage here is nil"),
   cell: z.int().describe("Its place in the batch"),
 });

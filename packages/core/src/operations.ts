@@ -1,8 +1,9 @@
+import { z } from "zod";
 import type { KeyInfo, KeyRequest, NewKey } from "./api-key.ts";
 import type { BatchRequest, Caps, ColumnSummary, ExportOptions } from "./batch.ts";
 import type { DocumentInfo } from "./document-info.ts";
-import type { Failure } from "./failure.ts";
-import type { Metadata } from "./hit.ts";
+import { type Failure, failureSchema } from "./failure.ts";
+import { type Metadata, metadataSchema } from "./hit.ts";
 import type { IngestOptions, Job, JobEvent, JobOf, JobStatus, QuestionRequest } from "./job.ts";
 
 /** A file to ingest, or word of one that could not be or was not taken. */
@@ -23,6 +24,14 @@ export interface PageRequest {
   limit?: number;
 }
 
+/** Goes with a multipart upload: the exact name and the metadata of the next file, or why a file is not sent. */
+export const uploadNoteSchema = z.strictObject({
+  name: z.string(),
+  metadata: metadataSchema.optional(),
+  error: failureSchema.optional(),
+  skipped: z.string().optional(),
+});
+
 export interface ToolReply {
   /** Exactly what the model is shown. */
   text: string;
@@ -30,6 +39,8 @@ export interface ToolReply {
   /** PNG, in base64. */
   images: string[];
 }
+
+export const toolReplySchema = z.object({ text: z.string(), data: z.looseObject({}), images: z.array(z.string()) });
 
 /** All that can be done with deepread. The pipeline does it on the stores, and the client over HTTP. */
 export interface Operations {
@@ -64,8 +75,8 @@ export interface Operations {
   ): Promise<{ documents: DocumentInfo[]; next_cursor: string | null }>;
   document(corpus: string, reference: string): Promise<DocumentInfo>;
   deleteDocument(corpus: string, reference: string): Promise<DocumentInfo>;
-  /** Runs one of the model's tools. */
-  tool(corpus: string, name: string, args: object): Promise<ToolReply>;
+  /** Runs one of the model's tools. With `revision`, it reads that revision of the document `doc_id`. */
+  tool(corpus: string, name: string, args: object, options?: { revision?: string }): Promise<ToolReply>;
 
   createKey(request: KeyRequest): Promise<NewKey>;
   keys(): Promise<{ keys: KeyInfo[] }>;

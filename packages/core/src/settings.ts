@@ -53,7 +53,7 @@ const serverSettingsSchema = z.object({
   DEEPREAD_S3_SOURCES: z
     .string()
     .optional()
-    .describe("The `s3://bucket/prefix` places, joined by commas, from which API callers may ingest"),
+    .describe("The `s3://bucket/prefix` places, joined by commas, from which scoped keys may ingest"),
   DEEPREAD_WEBHOOK_HOSTS: z
     .string()
     .optional()

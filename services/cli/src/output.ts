@@ -5,7 +5,7 @@ export interface OutputOptions {
 }
 
 /** Documents and file names may hold escape sequences, which a terminal would obey. */
-const forTerminal = (text: string): string => text.replace(/[^\P{Cc}\n\t]/gu, "\ufffd");
+export const forTerminal = (text: string): string => text.replace(/[^\P{Cc}\n\t]/gu, "\ufffd");
 
 async function writeLine(stream: NodeJS.WriteStream, text: string): Promise<void> {
   const line = text.endsWith("\n") ? text : `${text}\n`;

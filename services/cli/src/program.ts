@@ -110,6 +110,7 @@ function addReading(program: Command): void {
     .argument("<sec>", "the section", wholeNumber)
     .argument("[start]", "the first paragraph", wholeNumber)
     .argument("[end]", "the last paragraph", wholeNumber)
+    .option("--revision <revision>", "as a citation names it")
     .option("--start-row <n>", "go on from this row of a long table", wholeNumber)
     .action(lazy(reading, "read"));
   command(program, "find <pattern>", "list and count every occurrence", [corpusOption(), docOption(), whereOption()])
@@ -118,6 +119,7 @@ function addReading(program: Command): void {
     .action(lazy(reading, "find"));
   command(program, "page <doc>", "show a page as text, or save it as an image", [corpusOption()])
     .argument("<page>", "counted from 1", wholeNumber)
+    .option("--revision <revision>", "as a citation names it")
     .option("--image <file>", "save it as a PNG file")
     .action(lazy(reading, "page"));
   command(program, "delete <doc>", "remove a document", [corpusOption()]).action(lazy(documents, "remove"));

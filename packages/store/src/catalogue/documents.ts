@@ -10,6 +10,8 @@ const corpusSchema = z.object({ corpus: z.string(), ids_given: z.int() });
 export interface DocumentFilter {
   /** True for searchable documents alone, false for the others alone. */
   ready?: boolean;
+  /** Only those with a file on its way in. */
+  underWay?: true;
   where?: Metadata;
 }
 
@@ -89,7 +91,7 @@ export class Documents {
   }
 }
 
-function filterTags(corpus: string, { ready, where = {} }: DocumentFilter): string[] {
+function filterTags(corpus: string, { ready, underWay, where = {} }: DocumentFilter): string[] {
   const readiness = ready === undefined ? [] : [ready ? "ready" : "not_ready"];
-  return [...metadataTags(where), `corpus=${corpus}`, ...readiness];
+  return [...(underWay ? ["under_way"] : []), ...metadataTags(where), `corpus=${corpus}`, ...readiness];
 }

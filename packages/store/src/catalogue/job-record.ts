@@ -52,6 +52,8 @@ export const jobRecordSchema = z.object({
     done: z.int(),
     failed: z.int(),
     reused: z.int(),
+    /** Items that gave something, if only a document with unread pages. */
+    useful: z.int(),
     outcomes: z.partialRecord(outcomeSchema, z.int()),
   }),
   /** `due` is in milliseconds since 1970, and null once it was delivered or given up. */

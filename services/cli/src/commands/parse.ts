@@ -1,13 +1,11 @@
-import { mkdir, stat, writeFile } from "node:fs/promises";
-import { dirname, join, resolve } from "node:path";
+import { stat } from "node:fs/promises";
+import { join, resolve } from "node:path";
 import {
-  DeepreadError,
   damageNotes,
   describeError,
   errorFrom,
   type Failure,
   type IngestSource,
-  messageOf,
   type ParsedDocument,
 } from "@deepread/core";
 import { collectSources } from "@deepread/extract/sources/collect";
@@ -16,6 +14,7 @@ import { Parser } from "@deepread/pipeline/parser/parser";
 import { readWhole } from "@deepread/pipeline/read-whole";
 import { renderMarkdown } from "@deepread/structure/render/markdown";
 import { type OutputOptions, print, tell } from "../output.ts";
+import { saveUserFile } from "../user-files.ts";
 
 interface ParseOptions extends OutputOptions {
   format?: "markdown" | "json";
@@ -50,7 +49,7 @@ export async function parse(paths: string[], options: ParseOptions): Promise<voi
       const draw =
         debug === undefined
           ? undefined
-          : (page: number, png: Uint8Array) => save(join(debug, name, `${page}.png`), png);
+          : (page: number, png: Uint8Array) => saveUserFile(join(debug, name, `${page}.png`), [png]);
       return { name, document: await parser.parseWhole(file, among, draw) };
     } catch (error) {
       return { name, error: describeError(error) };
@@ -72,7 +71,7 @@ export async function parse(paths: string[], options: ParseOptions): Promise<voi
     if (document.damage.unread_pages.length && settings.OCR_ENGINE !== "off") process.exitCode = 1;
     if (options.out !== undefined) {
       const output = outputPath(options.out, name);
-      await save(output, render(document));
+      await saveUserFile(output, [render(document)]);
       listed.push({ name, output });
     } else if (options.json && (among > 1 || format === "markdown")) {
       listed.push(format === "json" ? outcome : { name, markdown: render(document) });
@@ -111,13 +110,4 @@ function outputPaths(inputs: string[], extension: string): (folder: string, name
     taken.add(resolve(path));
     return path;
   };
-}
-
-async function save(path: string, content: string | Uint8Array): Promise<void> {
-  try {
-    await mkdir(dirname(path), { recursive: true });
-    await writeFile(path, content);
-  } catch (cause) {
-    throw new DeepreadError("unavailable", `${path} cannot be written: ${messageOf(cause)}`, { cause });
-  }
 }

@@ -1,0 +1,268 @@
+import {
+  type BatchRequest,
+  type BatchRow,
+  batchRowSchema,
+  type Caps,
+  type ColumnSummary,
+  columnSummarySchema,
+  DeepreadError,
+  type DocumentInfo,
+  documentInfoSchema,
+  type ExportOptions,
+  type Hit,
+  hitSchema,
+  type IngestOptions,
+  type IngestSource,
+  isAtRest,
+  type Job,
+  type JobEvent,
+  type JobOf,
+  type JobStatus,
+  jobEventSchema,
+  jobSchema,
+  type KeyInfo,
+  type KeyRequest,
+  keyInfoSchema,
+  type Metadata,
+  type NewKey,
+  newKeySchema,
+  type Operations,
+  type PageRequest,
+  type QuestionRequest,
+  type RetrieveRequest,
+  type SubmitOptions,
+  type ToolReply,
+  toolReplySchema,
+} from "@deepread/core";
+import { EventSourceParserStream } from "eventsource-parser/stream";
+import { z } from "zod";
+import { type Call, type ClientOptions, Http } from "./http.ts";
+import { multipartOf } from "./multipart.ts";
+
+/** Below the time at which proxies close a silent request. */
+const POLL_SECONDS = 25;
+
+const RECONNECT_MS = 1000;
+
+/** A server that restarts is back within this time; after it, waiting gives up. The job itself goes on. */
+const PATIENCE_MS = 300_000;
+
+const [ingestJob, questionJob, batchJob] = jobSchema.options;
+const cursor = { next_cursor: z.string().nullable() };
+
+export class DeepreadClient implements Operations {
+  readonly #http: Http;
+
+  constructor(options: ClientOptions) {
+    this.#http = new Http(options);
+  }
+
+  /** Files held in memory, or Blobs such as `fs.openAsBlob` gives. */
+  upload(
+    corpus: string,
+    files: { name: string; content: Blob | Uint8Array | string; metadata?: Metadata }[],
+    options?: IngestOptions & SubmitOptions,
+  ): Promise<JobOf<"ingest">> {
+    const sources = files.map(({ content, ...file }) => ({
+      ...file,
+      open: () => new Blob([content as Blob]).stream(),
+    }));
+    return this.ingest(corpus, sources, options);
+  }
+
+  ingest(
+    corpus: string,
+    sources: AsyncIterable<IngestSource> | Iterable<IngestSource>,
+    { idempotencyKey, correlationId, ...options }: IngestOptions & SubmitOptions = {},
+  ): Promise<JobOf<"ingest">> {
+    const { type, body } = multipartOf(sources, options);
+    const call = submission(corpus, "documents", { idempotencyKey, correlationId });
+    return this.#http.json(ingestJob, { ...call, body, headers: { ...call.headers, "content-type": type } });
+  }
+
+  ingestS3(
+    corpus: string,
+    url: string,
+    { idempotencyKey, correlationId, ...options }: IngestOptions & SubmitOptions = {},
+  ): Promise<JobOf<"ingest">> {
+    return this.#http.json(ingestJob, {
+      ...submission(corpus, "documents", { idempotencyKey, correlationId }),
+      json: { url, ...options },
+    });
+  }
+
+  ask(corpus: string, request: QuestionRequest, options?: SubmitOptions): Promise<JobOf<"question">> {
+    return this.#http.json(questionJob, { ...submission(corpus, "questions", options), json: request });
+  }
+
+  batch(corpus: string, request: BatchRequest, options?: SubmitOptions): Promise<JobOf<"batch">> {
+    return this.#http.json(batchJob, { ...submission(corpus, "batches", options), json: request });
+  }
+
+  job(id: string, { waitSeconds, signal }: { waitSeconds?: number; signal?: AbortSignal } = {}): Promise<Job> {
+    return this.#http.json(jobSchema, { path: ["jobs", id], query: { wait: waitSeconds }, signal });
+  }
+
+  /** Resolves once the job has ended or paused, and outlasts a restart of the server. */
+  async wait<Awaited extends Job = Job>(
+    job: Awaited | string,
+    { signal }: { signal?: AbortSignal } = {},
+  ): Promise<Awaited> {
+    for (let heardAt = Date.now(); ; ) {
+      try {
+        const latest = await this.job(typeof job === "string" ? job : job.id, { waitSeconds: POLL_SECONDS, signal });
+        if (isAtRest(latest.status)) return latest as Awaited;
+        heardAt = Date.now();
+      } catch (error) {
+        await pauseOrThrow(error, heardAt);
+      }
+    }
+  }
+
+  jobs(
+    query: PageRequest & { corpus?: string; status?: JobStatus } = {},
+  ): Promise<{ jobs: Job[]; next_cursor: string | null }> {
+    return this.#http.json(z.object({ jobs: z.array(jobSchema), ...cursor }), { path: ["jobs"], query: { ...query } });
+  }
+
+  /** Reconnects by itself, and goes on after the last event that it gave. */
+  async *events(
+    id: string,
+    { after, signal }: { after?: string; signal?: AbortSignal } = {},
+  ): AsyncGenerator<JobEvent> {
+    for (let heardAt = Date.now(); !signal?.aborted; ) {
+      try {
+        const { body } = await this.#http.send({
+          path: ["jobs", id, "events"],
+          headers: { "last-event-id": after },
+          signal,
+        });
+        if (!body) return;
+        try {
+          for await (const message of this.#read(
+            body.pipeThrough(new TextDecoderStream()).pipeThrough(new EventSourceParserStream()),
+            signal,
+          )) {
+            // A later server may send kinds of event that this client does not know.
+            const event = jobEventSchema.safeParse({
+              id: message.id ?? null,
+              event: message.event,
+              data: JSON.parse(message.data),
+            }).data;
+            after = message.id ?? after;
+            if (event) yield event;
+            if (event?.event === "end") return;
+          }
+        } finally {
+          heardAt = Date.now();
+        }
+        throw new DeepreadError("unavailable", "The stream of events broke off.");
+      } catch (error) {
+        if (!signal?.aborted) await pauseOrThrow(error, heardAt);
+      }
+    }
+  }
+
+  async exportResults(id: string, options: ExportOptions = {}): Promise<AsyncIterable<Uint8Array>> {
+    const { body } = await this.#http.send({ path: ["jobs", id, "results"], query: options });
+    return this.#read(body ?? []);
+  }
+
+  /** A batch's rows so far. */
+  async *rows(id: string, { only }: Pick<ExportOptions, "only"> = {}): AsyncGenerator<BatchRow> {
+    const decoder = new TextDecoder();
+    let rest = "";
+    for await (const chunk of await this.exportResults(id, { only })) {
+      const lines = (rest + decoder.decode(chunk, { stream: true })).split("\n");
+      rest = lines.pop() ?? "";
+      for (const line of lines) yield batchRowSchema.parse(JSON.parse(line));
+    }
+  }
+
+  summary(id: string): Promise<{ columns: ColumnSummary[] }> {
+    return this.#http.json(z.object({ columns: z.array(columnSummarySchema) }), { path: ["jobs", id, "summary"] });
+  }
+
+  cancel(id: string): Promise<Job> {
+    return this.#http.json(jobSchema, { method: "POST", path: ["jobs", id, "cancel"] });
+  }
+
+  pause(id: string): Promise<Job> {
+    return this.#http.json(jobSchema, { method: "POST", path: ["jobs", id, "pause"] });
+  }
+
+  resume(id: string, caps: Caps = {}): Promise<Job> {
+    return this.#http.json(jobSchema, { method: "POST", path: ["jobs", id, "resume"], json: caps });
+  }
+
+  retry(id: string): Promise<Job> {
+    return this.#http.json(jobSchema, { method: "POST", path: ["jobs", id, "retry"] });
+  }
+
+  documents(
+    corpus: string,
+    { where = {}, ...page }: PageRequest & { where?: Metadata } = {},
+  ): Promise<{ documents: DocumentInfo[]; next_cursor: string | null }> {
+    const query = { ...page, where: Object.entries(where).map(([key, value]) => `${key}=${value}`) };
+    return this.#http.json(z.object({ documents: z.array(documentInfoSchema), ...cursor }), {
+      path: ["corpora", corpus, "documents"],
+      query,
+    });
+  }
+
+  document(corpus: string, reference: string): Promise<DocumentInfo> {
+    return this.#http.json(documentInfoSchema, { path: ["corpora", corpus, "documents", reference] });
+  }
+
+  deleteDocument(corpus: string, reference: string): Promise<DocumentInfo> {
+    return this.#http.json(documentInfoSchema, { method: "DELETE", path: ["corpora", corpus, "documents", reference] });
+  }
+
+  retrieve(corpus: string, request: RetrieveRequest): Promise<{ hits: Hit[]; total: number }> {
+    return this.#http.json(z.object({ hits: z.array(hitSchema), total: z.int() }), {
+      method: "POST",
+      path: ["corpora", corpus, "retrieve"],
+      json: request,
+    });
+  }
+
+  tool(corpus: string, name: string, args: object, options: { revision?: string } = {}): Promise<ToolReply> {
+    return this.#http.json(toolReplySchema, {
+      method: "POST",
+      path: ["corpora", corpus, "tools", name],
+      query: options,
+      json: args,
+    });
+  }
+
+  createKey(request: KeyRequest): Promise<NewKey> {
+    return this.#http.json(newKeySchema, { method: "POST", path: ["keys"], json: request });
+  }
+
+  keys(): Promise<{ keys: KeyInfo[] }> {
+    return this.#http.json(z.object({ keys: z.array(keyInfoSchema) }), { path: ["keys"] });
+  }
+
+  revokeKey(id: string): Promise<KeyInfo> {
+    return this.#http.json(keyInfoSchema, { method: "DELETE", path: ["keys", id] });
+  }
+
+  async *#read<T>(stream: AsyncIterable<T> | Iterable<T>, signal?: AbortSignal): AsyncGenerator<T> {
+    try {
+      yield* stream;
+    } catch (cause) {
+      this.#http.lost(cause, signal);
+    }
+  }
+}
+
+const submission = (corpus: string, route: string, { idempotencyKey, correlationId }: SubmitOptions = {}): Call => ({
+  method: "POST",
+  path: ["corpora", corpus, route],
+  headers: { "idempotency-key": idempotencyKey, "x-request-id": correlationId },
+});
+
+async function pauseOrThrow(error: unknown, heardAt: number): Promise<void> {
+  if (!(error instanceof DeepreadError) || error.blame !== "passing" || Date.now() - heardAt > PATIENCE_MS) throw error;
+  await new Promise((resolve) => setTimeout(resolve, RECONNECT_MS));
+}

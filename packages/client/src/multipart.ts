@@ -1,0 +1,38 @@
+import { DeepreadError, describeError, type IngestOptions, type IngestSource, messageOf } from "@deepread/core";
+
+/** An upload that reads each file only as it is sent. */
+export function multipartOf(
+  sources: AsyncIterable<IngestSource> | Iterable<IngestSource>,
+  options: IngestOptions,
+): { type: string; body: ReadableStream<Uint8Array> } {
+  const boundary = `deepread-${crypto.randomUUID()}`;
+  const encode = (text: string): Uint8Array => new TextEncoder().encode(text);
+  const head = (disposition: string): string =>
+    `--${boundary}\r\nContent-Disposition: form-data; ${disposition}\r\n\r\n`;
+  const field = (name: string, value: string | object): Uint8Array =>
+    encode(`${head(`name="${name}"`)}${typeof value === "string" ? value : JSON.stringify(value)}\r\n`);
+
+  async function* parts(): AsyncGenerator<Uint8Array> {
+    for (const [name, value] of Object.entries(options)) if (value !== undefined) yield field(name, value);
+    for await (const source of sources) {
+      // Names go in a note, since a header cannot carry every character.
+      yield field("note", { ...source, open: undefined });
+      if (!("open" in source)) continue;
+      yield encode(head('name="file"; filename="file"'));
+      try {
+        yield* source.open();
+        yield encode("\r\n");
+      } catch (cause) {
+        const error =
+          cause instanceof DeepreadError
+            ? describeError(cause)
+            : { code: "unreadable_file", message: messageOf(cause) };
+        yield encode("\r\n");
+        yield field("note", { name: source.name, error });
+      }
+    }
+    yield encode(`--${boundary}--\r\n`);
+  }
+
+  return { type: `multipart/form-data; boundary=${boundary}`, body: ReadableStream.from(parts()) };
+}

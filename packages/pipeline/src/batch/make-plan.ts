@@ -1,0 +1,150 @@
+import {
+  batchQuestionSchema,
+  type batchRequestSchema,
+  DeepreadError,
+  describeIssues,
+  type Metadata,
+  messageOf,
+  unreadRowSchema,
+} from "@deepread/core";
+import { checkQuestion } from "@deepread/reader";
+import { type DocumentRecord, type Documents, digestOf, metadataTags } from "@deepread/store";
+import { z } from "zod";
+import type { Plan, PlannedDocument, PlannedQuestion } from "./plan.ts";
+
+type Request = z.infer<typeof batchRequestSchema>;
+type Group = { document: PlannedDocument | null; rows: number[] };
+
+const DEFAULT_SAMPLE = 20;
+
+/** What can still be told of a row that is invalid. */
+const remainsSchema = z
+  .object({
+    id: z.coerce.string().optional().catch(undefined),
+    row: z.int().optional().catch(undefined),
+    question: z.string().catch(""),
+  })
+  .catch({ question: "" });
+
+export async function makePlan(
+  documents: Documents,
+  corpus: string,
+  request: Request,
+): Promise<{ plan: Plan; cells: number }> {
+  const each_document = request.each_document ?? false;
+  const questions = request.questions.map((given, at) => planQuestion(given, at + 1, each_document ? {} : request));
+  await Promise.all(request.docs?.map((reference) => documents.require(corpus, reference)) ?? []);
+  if ((await documents.list(corpus, { where: request.where, limit: 1 })).records.length === 0) {
+    throw new DeepreadError(
+      "not_found",
+      `Corpus "${corpus}" has no documents${request.where ? " with that metadata" : ""}.`,
+    );
+  }
+
+  const references = [
+    ...new Set([...(request.docs ?? []), ...questions.flatMap(({ question }) => question?.docs ?? [])]),
+  ];
+  const found = await Promise.all(references.map((reference) => documents.find(corpus, reference)));
+  const named = new Map(references.map((reference, at) => [reference, found[at]]));
+  const groups = each_document
+    ? await groupsForEachDocument(documents.scan(corpus, { where: request.where }), questions, request.docs, named)
+    : groupsByScope(questions, named);
+
+  const plan: Plan = { each_document, questions, lists: [], groups: [], sample: null };
+  const listByRows = new Map<string, number>();
+  let cells = 0;
+  for (const { document, rows } of groups) {
+    const key = rows.join();
+    const list = listByRows.get(key) ?? plan.lists.push(rows) - 1;
+    listByRows.set(key, list);
+    plan.groups.push({ document, list, first: cells });
+    cells += rows.length;
+  }
+  if (request.estimate) plan.sample = sampleOf(cells, request.sample ?? DEFAULT_SAMPLE);
+  return { plan, cells };
+}
+
+function planQuestion(given: unknown, place: number, shared: Pick<Request, "docs" | "where">): PlannedQuestion {
+  const invalid = (reason: string): PlannedQuestion => {
+    const { id, row = place, question } = remainsSchema.parse(given);
+    return { id: id || String(row), text: question, question: null, invalid: `row ${row}: ${reason}` };
+  };
+  const parsed = batchQuestionSchema.safeParse(given);
+  if (!parsed.success) return invalid(unreadRowSchema.safeParse(given).data?.invalid ?? describeIssues(parsed.error));
+  const { id, row = place, ...own } = parsed.data;
+  const where = shared.where || own.where ? { ...shared.where, ...own.where } : undefined;
+  const question = { ...own, docs: own.docs?.length ? own.docs : shared.docs, where };
+  try {
+    checkQuestion(question);
+  } catch (error) {
+    return invalid(messageOf(error));
+  }
+  return { id: id ?? String(row), text: question.question, question, invalid: null };
+}
+
+type Named = Map<string, DocumentRecord | undefined>;
+
+function plannedDocument(named: Named, reference: string): PlannedDocument {
+  const document = named.get(reference);
+  return { doc_id: document?.doc_id ?? null, name: document?.name ?? reference };
+}
+
+/** Questions about the same documents run together, so that the provider's prompt cache hits. */
+function groupsByScope(questions: PlannedQuestion[], named: Named): Group[] {
+  const groups = new Map<string, Group>();
+  for (const [row, { question }] of questions.entries()) {
+    const scope = question?.docs?.map((reference) => plannedDocument(named, reference)) ?? [];
+    const key = JSON.stringify([scope, question?.where]);
+    const group = groups.get(key) ?? { document: (scope.length === 1 && scope[0]) || null, rows: [] };
+    groups.set(key, group);
+    group.rows.push(row);
+  }
+  return [...groups.values()];
+}
+
+async function groupsForEachDocument(
+  candidates: AsyncIterable<DocumentRecord>,
+  questions: PlannedQuestion[],
+  shared: string[] | undefined,
+  named: Named,
+): Promise<Group[]> {
+  const idsOf = (references?: string[]): Set<string | undefined> | undefined =>
+    references && new Set(references.map((reference) => named.get(reference)?.doc_id));
+  const asked = questions.flatMap(({ question }, row) =>
+    question ? { row, ids: idsOf(question.docs ?? shared), tags: metadataTags(question.where ?? {}) } : [],
+  );
+  const rowsFor = (docId: string, metadata: Metadata): number[] => {
+    const has = metadataTags(metadata);
+    return asked
+      .filter(({ ids, tags }) => (!ids || ids.has(docId)) && tags.every((tag) => has.includes(tag)))
+      .map(({ row }) => row);
+  };
+
+  const groups: Group[] = [];
+  for await (const { doc_id, name, metadata } of candidates) {
+    groups.push({ document: { doc_id, name }, rows: rowsFor(doc_id, metadata) });
+  }
+  for (const [row, { question }] of questions.entries()) {
+    for (const name of question?.docs?.filter((reference) => !named.get(reference)) ?? []) {
+      groups.push({ document: { doc_id: null, name }, rows: [row] });
+    }
+  }
+  // A question that is invalid, or fits no document, still gets its one row.
+  const placed = new Set(groups.flatMap(({ rows }) => rows));
+  const left = [...questions.keys()].filter((row) => !placed.has(row));
+  for (const row of left) {
+    const planned = questions[row];
+    if (planned?.question)
+      questions[row] = { ...planned, question: null, invalid: "no document fits its `docs` and `where`" };
+  }
+  return [{ document: null, rows: left }, ...groups].filter(({ rows }) => rows.length > 0);
+}
+
+/** One cell from each stretch of the batch, the same ones each time, so that a second estimate is free. */
+function sampleOf(cells: number, wanted: number): number[] {
+  const size = Math.min(cells, wanted);
+  return Array.from({ length: size }, (_, stretch) => {
+    const [from, to] = [Math.floor((stretch * cells) / size), Math.floor(((stretch + 1) * cells) / size)];
+    return from + (Number.parseInt(digestOf(stretch).slice(0, 8), 16) % (to - from));
+  });
+}

@@ -1,0 +1,68 @@
+import type { DocumentInfo, Failure } from "@deepread/core";
+import { type DocumentRecord, documentKey } from "@deepread/store";
+import type { Ports } from "../ports.ts";
+import { clearLitter } from "./litter.ts";
+
+export function describeDocument({ doc_id, name, metadata, live, pending, updated_at }: DocumentRecord): DocumentInfo {
+  const underWay = pending && !pending.error ? pending.stage : null;
+  return {
+    doc_id,
+    name,
+    status: live ? "ready" : (underWay ?? "failed"),
+    replacement: live && underWay,
+    error: pending?.error ?? null,
+    revision: live?.revision ?? null,
+    title: live?.title ?? null,
+    format: live?.format ?? null,
+    pages: live?.pages ?? null,
+    sections: live?.sections ?? null,
+    paragraphs: live?.paragraphs ?? null,
+    tokens: live?.tokens ?? null,
+    bytes: (live ?? pending)?.bytes ?? 0,
+    sha256: (live ?? pending)?.sha256 ?? "",
+    metadata,
+    damage: live?.damage ?? null,
+    updated_at,
+  };
+}
+
+/** Leaves a tombstone, so that a late stage finds nothing to make live. */
+export async function deleteDocument(ports: Ports, corpus: string, reference: string): Promise<DocumentInfo> {
+  const { documents } = ports.catalogue;
+  const document = await documents.require(corpus, reference);
+  const tombstone = await documents.records.update(documentKey(corpus, document.doc_id), (current) => {
+    if (!current) return undefined;
+    const builds = [current.live, current.pending, ...current.retired].flatMap((held) => held?.build ?? []);
+    const litter = [...new Set([...current.litter, ...builds])];
+    return {
+      ...current,
+      metadata: {},
+      live: null,
+      pending: null,
+      retired: [],
+      litter,
+      updated_at: new Date().toISOString(),
+    };
+  });
+  if (tombstone) await clearLitter(ports, tombstone);
+  return describeDocument(document);
+}
+
+/** Marks the documents that still wait for a job which will not come to them. */
+export async function abandonUploads(
+  { catalogue }: Pick<Ports, "catalogue">,
+  jobId: string,
+  error: Failure,
+): Promise<void> {
+  const { records } = catalogue.documents;
+  const waiting = await Array.fromAsync(records.scan([`job=${jobId}`]), ({ corpus, doc_id }) =>
+    documentKey(corpus, doc_id),
+  );
+  await Promise.all(
+    waiting.map((key) =>
+      records.update(key, (current) =>
+        current?.pending?.job_id === jobId ? { ...current, pending: { ...current.pending, error } } : undefined,
+      ),
+    ),
+  );
+}

@@ -1,0 +1,134 @@
+import { createHash, randomBytes } from "node:crypto";
+import { Readable } from "node:stream";
+import {
+  DeepreadError,
+  describeError,
+  type Failure,
+  type IngestOptions,
+  type IngestSource,
+  type Metadata,
+  messageOf,
+  metadataSchema,
+  parseRequest,
+} from "@deepread/core";
+import { buildFolder, type DocumentRecord, digestOf, savePassword, sourceKey, type Upload } from "@deepread/store";
+import type { Ports } from "../ports.ts";
+import { withinFileLimit } from "../read-whole.ts";
+import { readsAlike, uploadOf } from "./revision.ts";
+
+type File = Extract<IngestSource, { open: unknown }>;
+
+export interface ReceivedFile {
+  name: string;
+  metadata: Metadata;
+  upload: Upload;
+  /** False when the document already had this file, so that its bytes were only hashed. */
+  isStored: boolean;
+  hasPassword?: boolean;
+}
+
+export type Received = ReceivedFile | { name: string; error: Failure } | { name: string; skipped: string };
+
+const MAX_NAME_LENGTH = 1024;
+
+/** Stores the files that are new or changed. One that cannot be read is noted, and the rest go on. */
+export async function receiveFiles(
+  ports: Pick<Ports, "catalogue" | "blobs" | "settings">,
+  corpus: string,
+  sources: AsyncIterable<IngestSource> | Iterable<IngestSource>,
+  { metadata: shared, password }: IngestOptions,
+): Promise<Received[]> {
+  const hashByName = new Map<string, string>();
+
+  async function receive(file: File): Promise<Received> {
+    const { name } = file;
+    if (!name.trim() || name.length > MAX_NAME_LENGTH) {
+      throw new DeepreadError("invalid_request", `a file needs a name of 1 to ${MAX_NAME_LENGTH} characters`);
+    }
+    const metadata = parseRequest(metadataSchema, { ...shared, ...file.metadata });
+    const build = randomBytes(16).toString("hex");
+    const namesake = hashByName.get(name.normalize("NFC"));
+    const known = await ports.catalogue.documents.byName(corpus, name);
+    if (namesake || known?.live) {
+      const upload = uploadOf(
+        { build, ...(await measure(file, (chunks) => chunks.forEach(() => {}))) },
+        ports.settings,
+      );
+      if (namesake === upload.sha256) return { name, skipped: "it was given twice" };
+      if (namesake) throw new DeepreadError("conflict", "another file in this call has the same name");
+      if (known && isUnchanged(known, upload, metadata)) return { name, metadata, upload, isStored: false };
+    }
+    const stored = await measure(file, (chunks) => ports.blobs.put(sourceKey(build), chunks));
+    if (password !== undefined) await savePassword(ports.blobs, build, password);
+    return {
+      name,
+      metadata,
+      upload: uploadOf({ build, ...stored }, ports.settings),
+      isStored: true,
+      hasPassword: password !== undefined,
+    };
+  }
+
+  const received: Received[] = [];
+  for await (const source of sources) {
+    try {
+      const entry = "open" in source ? await receive(source) : source;
+      if ("upload" in entry) hashByName.set(entry.name.normalize("NFC"), entry.upload.sha256);
+      received.push(entry);
+    } catch (error) {
+      const isOurs =
+        !(error instanceof DeepreadError) || error.blame === "passing" || error.code === "invalid_settings";
+      if (isOurs) throw error;
+      received.push({ name: source.name, error: describeError(error) });
+    }
+  }
+  return received;
+}
+
+async function measure(
+  file: File,
+  consume: (chunks: Readable) => Promise<void>,
+): Promise<{ sha256: string; bytes: number }> {
+  const hash = createHash("sha256");
+  let bytes = 0;
+  async function* read(): AsyncGenerator<Uint8Array> {
+    try {
+      for await (const chunk of withinFileLimit(file.open())) {
+        hash.update(chunk);
+        bytes += chunk.length;
+        yield chunk;
+      }
+    } catch (cause) {
+      throw cause instanceof DeepreadError ? cause : new DeepreadError("unreadable_file", messageOf(cause), { cause });
+    }
+  }
+  await consume(Readable.from(read()));
+  return { sha256: hash.digest("hex"), bytes };
+}
+
+/** What is given is laid over what the document has. An empty value removes its key. */
+export function mergeMetadata(document: DocumentRecord | undefined, given: Metadata): Metadata {
+  const merged = Object.entries({ ...(document?.pending?.metadata ?? document?.metadata), ...given });
+  return Object.fromEntries(merged.filter(([, value]) => value !== ""));
+}
+
+export const sameMetadata = (a: Metadata, b: Metadata): boolean =>
+  digestOf(Object.entries(a).sort()) === digestOf(Object.entries(b).sort());
+
+export function isUnchanged(document: DocumentRecord, upload: Upload, given: Metadata): boolean {
+  const { live, metadata } = document;
+  return (
+    live !== null && !live.partial && readsAlike(live, upload) && sameMetadata(metadata, mergeMetadata(document, given))
+  );
+}
+
+export const fingerprintOf = (received: Received[]): string =>
+  digestOf(
+    received.map((entry) => ("upload" in entry ? [entry.name, entry.upload.sha256, entry.metadata] : entry.name)),
+  );
+
+export async function forgetFiles({ blobs }: Pick<Ports, "blobs">, received: Received[]): Promise<void> {
+  for (const entry of received) {
+    if ("upload" in entry && entry.isStored) await blobs.deleteFolder(buildFolder(entry.upload.build));
+  }
+}

@@ -1,0 +1,24 @@
+import type { ParsedDocument, Settings } from "@deepread/core";
+import { digestOf, type Upload } from "@deepread/store";
+
+/** Raise it when the parsers would read the same bytes differently: ingesting a file again then parses it again. */
+const PARSER_VERSION = 1;
+
+export function uploadOf(file: Pick<Upload, "build" | "sha256" | "bytes">, settings: Settings): Upload {
+  const { OCR_ENGINE, OCR_LANGUAGES, OCR_MODEL } = settings;
+  return { ...file, parser_version: PARSER_VERSION, ocr_settings: digestOf(OCR_ENGINE, OCR_LANGUAGES, OCR_MODEL) };
+}
+
+/** Whether parsing the new upload would repeat the earlier one's work. */
+export const readsAlike = (earlier: Upload, upload: Upload): boolean =>
+  earlier.sha256 === upload.sha256 &&
+  earlier.parser_version === upload.parser_version &&
+  (earlier.ocr_settings === null || earlier.ocr_settings === upload.ocr_settings);
+
+const REVISION_LENGTH = 16;
+
+/** Unread pages count, because coordinates shift once they are read. */
+export function revisionOf({ sha256, parser_version, ocr_settings }: Upload, { damage }: ParsedDocument): string {
+  const unread = damage.unread_pages.map(({ page }) => page);
+  return digestOf(sha256, parser_version, ocr_settings, unread).slice(0, REVISION_LENGTH);
+}

@@ -1,0 +1,40 @@
+import { hostname } from "node:os";
+import type { Catalogue, Lease } from "@deepread/store";
+
+/** Outlasts a process that is busy writing a long document. On one machine a death is seen at once, by its process id. */
+export const PROCESS_LEASE_MS = 30_000;
+
+const leaseFor = (name: string, forMs: number): Lease => ({
+  name,
+  host: hostname(),
+  pid: process.pid,
+  until: Date.now() + forMs,
+});
+
+export function isHeld({ host, pid, until }: Lease): boolean {
+  if (until < Date.now()) return false;
+  if (host !== hostname()) return true;
+  try {
+    return process.kill(pid, 0);
+  } catch (error) {
+    return error instanceof Error && "code" in error && error.code === "EPERM";
+  }
+}
+
+export async function isLeaseAlive({ leases }: Catalogue, name: string): Promise<boolean> {
+  const lease = await leases.get(name);
+  return lease !== undefined && isHeld(lease);
+}
+
+export const renewLease = ({ leases }: Catalogue, name: string): Promise<void> =>
+  leases.put([leaseFor(name, PROCESS_LEASE_MS)]);
+
+/** True for one caller in each period, among all processes. */
+export async function takeTurnAt({ leases }: Catalogue, chore: string, everyMs: number): Promise<boolean> {
+  let taken = false;
+  await leases.update(chore, (lease) => {
+    taken = !lease || lease.until <= Date.now();
+    return taken ? leaseFor(chore, everyMs) : undefined;
+  });
+  return taken;
+}

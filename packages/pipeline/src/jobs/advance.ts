@@ -1,0 +1,109 @@
+import { hasEnded, isAtRest } from "@deepread/core";
+import { type ItemRecord, itemsOf, type JobRecord } from "@deepread/store";
+import type { Ports } from "../ports.ts";
+import { GATHERING_ITEM, readItems, ticketsOfItems } from "./items.ts";
+
+/** Enough files that the slowest stage always has some waiting. */
+const INGEST_WINDOW = 500;
+
+/** Twice what the workers hold keeps them busy, and lets a second batch get its turn soon. */
+const CELLS_PER_SLOT = 2;
+const MIN_BATCH_WINDOW = 32;
+const MAX_BATCH_WINDOW = 5000;
+
+type AdvancePorts = Pick<Ports, "catalogue" | "runner" | "log" | "live">;
+
+/**
+ * Counts the items that have ended, opens further ones in their place, and ends the job after the last.
+ * With `ended`, only those items are looked at. Without it all open ones are, and their tickets are sent again.
+ */
+export async function advanceJob(ports: AdvancePorts, id: string, ended?: number[]): Promise<JobRecord | undefined> {
+  let due: ItemRecord[] = [];
+  let endsHere = false;
+  const job = await ports.catalogue.jobs.update(id, async (stored) => {
+    [due, endsHere] = [[], false];
+    if (!stored || hasEnded(stored.status)) return undefined;
+    const next = structuredClone(stored);
+    const hinted = new Set(ended ?? next.open);
+    const looked = await readItems(
+      ports.catalogue,
+      next,
+      next.open.filter((index) => hinted.has(index)),
+    );
+    const unfinished = tally(next, looked);
+    due = [...(ended ? [] : unfinished), ...(await fillWindow(ports, next))];
+    endsHere = next.open.length === 0 && next.cursor >= next.total && next.retry_cursor === null;
+    if (endsHere) conclude(next);
+    return JSON.stringify(next) === JSON.stringify(stored) ? undefined : next;
+  });
+  if (!job) return undefined;
+  if (endsHere) noteEnd(ports, job);
+  if (!isAtRest(job.status) && job.owner === ports.runner.owner) await ports.runner.enqueue(ticketsOfItems(job, due));
+  return job;
+}
+
+export function noteEnd({ log, live }: Pick<Ports, "log" | "live">, job: JobRecord): void {
+  const { id, correlation_id, status, counts, spec } = job;
+  log.info({ job_id: id, correlation_id, status, done: counts.done, failed: counts.failed }, "job ended");
+  live.count(`deepread_jobs_total{kind="${spec.kind}",status="${status}"}`, 1);
+}
+
+/** Moves ended items from the window into the counts, and returns the others. */
+function tally(job: JobRecord, items: ItemRecord[]): ItemRecord[] {
+  const ended = items.filter(({ tasks }) => tasks.length === 0);
+  const closed = new Set(ended.map(({ index }) => index));
+  job.open = job.open.filter((index) => !closed.has(index));
+  const { counts } = job;
+  for (const { index, error, gathered, reused, answer, file } of ended) {
+    if (error) job.error ??= { code: error.code, message: file ? `${file.name}: ${error.message}` : error.message };
+    if (index === GATHERING_ITEM) {
+      job.total = gathered ?? 0;
+      continue;
+    }
+    counts.done++;
+    if (error) counts.failed++;
+    if (reused) counts.reused++;
+    if (answer) counts.outcomes[answer.outcome] = (counts.outcomes[answer.outcome] ?? 0) + 1;
+    if (file?.status !== "failed" && (file || answer)) counts.useful++;
+  }
+  return items.filter(({ tasks }) => tasks.length > 0);
+}
+
+async function fillWindow({ catalogue, runner }: AdvancePorts, job: JobRecord): Promise<ItemRecord[]> {
+  const opened: ItemRecord[] = [];
+  const window =
+    job.spec.kind === "batch"
+      ? Math.min(Math.max((await runner.capacity("agent")) * CELLS_PER_SLOT, MIN_BATCH_WINDOW), MAX_BATCH_WINDOW)
+      : INGEST_WINDOW;
+  while (job.open.length < window && (job.retry_cursor !== null || job.cursor < job.total)) {
+    const room = window - job.open.length;
+    let indexes: number[];
+    if (job.retry_cursor === null) {
+      indexes = Array.from({ length: Math.min(room, job.total - job.cursor) }, (_, offset) => job.cursor + offset);
+      job.cursor += indexes.length;
+    } else {
+      const failed = await catalogue.items.list({
+        tags: itemsOf(job.id, "failed"),
+        cursor: job.retry_cursor,
+        limit: room,
+      });
+      indexes = failed.records
+        .filter(({ epoch, index }) => epoch < job.epoch && index < job.cursor && !job.open.includes(index))
+        .map(({ index }) => index);
+      job.retry_cursor = failed.nextCursor;
+    }
+    job.open.push(...indexes);
+    opened.push(...tally(job, await readItems(catalogue, job, indexes)));
+  }
+  return opened;
+}
+
+/** A job fails only when nothing came of it. Otherwise its counts and rows tell what failed. */
+function conclude(job: JobRecord): void {
+  const { error, total, counts } = job;
+  job.status = error && counts.useful === 0 ? "failed" : "completed";
+  job.error = job.status === "completed" ? null : error;
+  if (job.error && total > 1) job.error.message = `All ${total} failed. The first: ${job.error.message}`;
+  job.pause_reason = null;
+  job.ended_at = new Date().toISOString();
+}

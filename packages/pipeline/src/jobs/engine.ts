@@ -1,0 +1,156 @@
+import { setMaxListeners } from "node:events";
+import { type DeepreadError, describeError, hasEnded, toDeepreadError } from "@deepread/core";
+import { type ItemRecord, itemKey, type JobRecord } from "@deepread/store";
+import type { Logger } from "pino";
+import { countStage } from "../metrics.ts";
+import type { Ports, TicketHandler, Verdict } from "../ports.ts";
+import { Deferral, type Stage, type StageResult, type Work } from "../stages/stage.ts";
+import { openStages } from "../stages/table.ts";
+import { advanceJob } from "./advance.ts";
+import { currentItem, readItems } from "./items.ts";
+import { type JobHandle, JobWatch } from "./job-watch.ts";
+import { sharedPerJob } from "./per-job.ts";
+import { nextTry } from "./retry-policy.ts";
+import { ingestRowOf } from "./rows.ts";
+import { type Ticket, taskKey, ticketKey, ticketsFor } from "./ticket.ts";
+
+/** While our own stores are down nothing can be recorded, so no try is counted and the pause stays short. */
+const STORE_DOWN_PAUSE_MS = 2000;
+
+/** A reason for waiting is shown a little longer than its pause, to bridge the try that follows. */
+const REASON_MARGIN_MS = 2000;
+
+const DONE: Verdict = { kind: "done" };
+
+/** Runs a ticket's stage, records what came of it, and decides about retries. Both runners call nothing else. */
+export function createEngine(ports: Ports, onJobEnd: (job: JobRecord) => void): TicketHandler {
+  const { catalogue, live, runner, settings } = ports;
+  const stages = openStages(ports);
+  const watch = new JobWatch(catalogue);
+  const underWay = new Map<string, Promise<Verdict>>();
+
+  const advance = sharedPerJob<number, never>(async (id, ended) => {
+    const job = await advanceJob(ports, id, ended);
+    if (job && hasEnded(job.status)) onJobEnd(job);
+    return [];
+  });
+  const markRunning = sharedPerJob<void, never>(async (id) => {
+    await catalogue.jobs.update(id, (job) => (job?.status === "queued" ? { ...job, status: "running" } : undefined));
+    return [];
+  });
+
+  async function handle(ticket: Ticket, stopping: AbortSignal, log: Logger): Promise<Verdict> {
+    using handle = await watch.open(ticket.job_id);
+    if (!handle) return DONE;
+    const [item] = await readItems(catalogue, handle.job, [ticket.item]);
+    if (!item || !isDue(item, ticket)) return DONE;
+    if (handle.job.status === "queued") await markRunning(ticket.job_id);
+
+    const stage = stages[ticket.task.stage];
+    const work = workOn(handle, item, ticket, stopping);
+    const startedAt = performance.now();
+    let result: StageResult;
+    try {
+      result = await stage.run(work);
+    } catch (thrown) {
+      if (handle.signal.aborted) return DONE;
+      if (stopping.aborted) return { kind: "again", ticket, afterMs: 0 };
+      if (thrown instanceof Deferral) return defer(ticket, thrown);
+      const error = toDeepreadError(thrown);
+      const again = await retry(error, ticket, work, log);
+      if (again) return again;
+      result = await giveUp(stage, work, error);
+    }
+    const seconds = (performance.now() - startedAt) / 1000;
+    const failure = result.patch?.error;
+    countStage(live, ticket.task.stage, failure ? "failed" : "done", seconds);
+    log.info({ seconds: Number(seconds.toFixed(3)), code: failure?.code }, failure ? "stage failed" : "stage done");
+    await record(work, ticket, result);
+    return failure ? { kind: "failed", message: failure.message } : DONE;
+  }
+
+  function workOn(handle: JobHandle, item: ItemRecord, { task, job_id }: Ticket, stopping: AbortSignal): Work {
+    const signal = AbortSignal.any([handle.signal, stopping]);
+    setMaxListeners(0, signal);
+    return {
+      get job() {
+        return handle.job;
+      },
+      item,
+      task,
+      signal,
+      waitFor: (reason, forMs) => live.setWaiting(job_id, reason, forMs + REASON_MARGIN_MS),
+    };
+  }
+
+  async function defer(ticket: Ticket, { message, afterMs }: Deferral): Promise<Verdict> {
+    if (afterMs === undefined) return DONE;
+    await live.setWaiting(ticket.job_id, message, afterMs + REASON_MARGIN_MS);
+    return { kind: "again", ticket, afterMs };
+  }
+
+  async function retry(error: DeepreadError, ticket: Ticket, work: Work, log: Logger): Promise<Verdict | undefined> {
+    // Messages may quote a document or a prompt, so they go to the job and not to the log.
+    if (error.code === "internal") log.error({ at: framesOf(error.cause ?? error) }, "unexpected error");
+    const next = nextTry(error, ticket, work.job, settings);
+    if (!next) return undefined;
+    countStage(live, ticket.task.stage, "retried");
+    log.warn({ code: error.code, ...next }, "stage will be retried");
+    await work.waitFor(`Retrying the ${ticket.task.stage} stage: ${error.message}`, next.afterMs);
+    return { kind: "again", ticket: { ...ticket, attempts: next.attempts }, afterMs: next.afterMs };
+  }
+
+  async function record({ job }: Work, ticket: Ticket, result: StageResult): Promise<void> {
+    let wasDue = false;
+    const item = await catalogue.items.update(itemKey(job.id, ticket.item), (stored) => {
+      const current = currentItem(job, ticket.item, stored);
+      wasDue = isDue(current, ticket);
+      return wasDue ? afterTask({ ...current, epoch: job.epoch }, ticket, result) : undefined;
+    });
+    if (!item || !wasDue) return;
+    if (item.tasks.length) {
+      const isFresh = result.next !== undefined || ticket.task.stage !== item.tasks[0]?.stage;
+      if (isFresh) await runner.enqueue(ticketsFor(job, item.index, item.tasks));
+      return;
+    }
+    if (item.file) await live.publish(job.id, "document", ingestRowOf(item.file, item.error));
+    await result.afterRecorded?.(item);
+    await advance(job.id, item.index);
+  }
+
+  return (ticket, stopping) => {
+    const key = ticketKey(ticket);
+    const { job_id, correlation_id, item, task } = ticket;
+    const log = ports.log.child({ job_id, correlation_id, item, stage: task.stage });
+    // A ticket that comes twice to one process shares the first one's run.
+    const running =
+      underWay.get(key) ??
+      handle(ticket, stopping, log)
+        .catch((error: unknown): Verdict => {
+          log.warn(describeError(error), "a store failed; the stage will be tried again");
+          return { kind: "again", ticket, afterMs: STORE_DOWN_PAUSE_MS };
+        })
+        .finally(() => underWay.delete(key));
+    underWay.set(key, running);
+    return running;
+  };
+}
+
+const isDue = (item: ItemRecord, { task }: Ticket): boolean => item.tasks.some((due) => taskKey(due) === taskKey(task));
+
+function giveUp(stage: Stage, work: Work, { code, message, blame }: DeepreadError): Promise<StageResult> {
+  return stage.giveUp(work, {
+    code,
+    message: blame === "passing" ? `the ${work.task.stage} stage gave up: ${message}` : message,
+  });
+}
+
+function afterTask(item: ItemRecord, { task }: Ticket, { next = [], afterwards, patch }: StageResult): ItemRecord {
+  const tasks = [...item.tasks.filter((due) => taskKey(due) !== taskKey(task)), ...next];
+  const following = afterwards ?? item.afterwards;
+  if (tasks.length || !following) return { ...item, ...patch, tasks, afterwards: following };
+  return { ...item, ...patch, tasks: [following], afterwards: null };
+}
+
+const framesOf = (error: unknown): string[] =>
+  error instanceof Error ? (error.stack?.match(/^ {4}at .*/gm) ?? []).map((frame) => frame.trim()) : [];

@@ -1,0 +1,38 @@
+import type { Answer, BatchRow, Failure, IngestRow } from "@deepread/core";
+import type { ItemRecord } from "@deepread/store";
+import type { Cell } from "../batch/plan.ts";
+
+export function ingestRowOf(
+  { name, doc_id, status, pages, notes }: NonNullable<ItemRecord["file"]>,
+  error: Failure | null,
+): IngestRow {
+  return { name, doc_id, status, pages, notes, error };
+}
+
+const NO_USAGE: Answer["usage"] = { rounds: 0, input_tokens: 0, output_tokens: 0 };
+
+export function batchRowOf(
+  { id, text, document, question }: Cell,
+  { answer, error, reused, position }: ItemRecord,
+): BatchRow {
+  const { trace: _trace, ...shown } = answer ?? {
+    outcome: null,
+    answer: null,
+    value: null,
+    citations: [],
+    usage: NO_USAGE,
+    trace: [],
+  };
+  return {
+    id,
+    doc_name: document?.name ?? null,
+    doc_id: document?.doc_id ?? null,
+    question: text,
+    error,
+    ...shown,
+    unit: question?.unit ?? null,
+    usage: reused ? NO_USAGE : shown.usage,
+    reused,
+    cell: position,
+  };
+}

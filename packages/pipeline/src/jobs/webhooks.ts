@@ -1,0 +1,85 @@
+import { commaList, DeepreadError, hasEnded, messageOf, type Settings } from "@deepread/core";
+import type { JobRecord } from "@deepread/store";
+import type { Ports } from "../ports.ts";
+import { describeJob } from "./describe-job.ts";
+
+const TIMEOUT_MS = 10_000;
+
+/** With pauses that triple from DEEPREAD_RETRY_SECONDS up to six hours, a receiver may be down for about a day. */
+const MAX_ATTEMPTS = 14;
+const MAX_PAUSE_MS = 6 * 3_600_000;
+
+const DEFAULT_PORTS: Record<string, string> = { "http:": "80", "https:": "443" };
+
+export function checkWebhook(address: string, settings: Settings): void {
+  const { hostname, port, protocol, username, password } = new URL(address);
+  const allowed = commaList(settings.DEEPREAD_WEBHOOK_HOSTS?.toLowerCase());
+  const refuse = (reason: string): never => {
+    throw new DeepreadError("invalid_request", `webhook_url: ${reason}`);
+  };
+  if (!allowed.includes(hostname) && !allowed.includes(`${hostname}:${port || DEFAULT_PORTS[protocol]}`)) {
+    refuse(`${hostname} is not among DEEPREAD_WEBHOOK_HOSTS.`);
+  }
+  if (username || password) refuse("it may not hold a user or a password; check the signature instead.");
+  if (!settings.DEEPREAD_WEBHOOK_SECRET) refuse("webhooks need DEEPREAD_WEBHOOK_SECRET, to be signed.");
+}
+
+const isDue = ({ status, webhook }: JobRecord): boolean => hasEnded(status) && (webhook?.due ?? Infinity) <= Date.now();
+
+/** Makes one try, if one is due. The next is booked beforehand, which also keeps other processes off this one. */
+export async function deliverWebhook(ports: Ports, seen: JobRecord): Promise<void> {
+  const { catalogue, settings, log } = ports;
+  const secret = settings.DEEPREAD_WEBHOOK_SECRET;
+  if (!secret || !isDue(seen)) return;
+  let isOurs = false;
+  const job = await catalogue.jobs.update(seen.id, (current) => {
+    isOurs = current !== undefined && isDue(current);
+    if (!isOurs || !current?.webhook) return undefined;
+    return {
+      ...current,
+      webhook: { ...current.webhook, attempts: current.webhook.attempts + 1, due: Date.now() + 2 * TIMEOUT_MS },
+    };
+  });
+  if (!isOurs || !job?.webhook) return;
+
+  const { url, attempts } = job.webhook;
+  const ids = { job_id: job.id, correlation_id: job.correlation_id, attempts };
+  let due: number | null = null;
+  try {
+    await post(ports, job, url, secret);
+    log.info(ids, "webhook delivered");
+  } catch (error) {
+    if (attempts < MAX_ATTEMPTS)
+      due = Date.now() + Math.min(settings.DEEPREAD_RETRY_SECONDS * 1000 * 3 ** (attempts - 1), MAX_PAUSE_MS);
+    log[due === null ? "error" : "warn"](
+      { ...ids, reason: messageOf(error) },
+      due === null ? "webhook given up" : "webhook failed",
+    );
+  }
+  await catalogue.jobs.update(job.id, (current) =>
+    current?.epoch === job.epoch ? { ...current, webhook: { url, attempts, due } } : undefined,
+  );
+}
+
+async function post(ports: Ports, job: JobRecord, url: string, secret: string): Promise<void> {
+  checkWebhook(url, ports.settings);
+  const { Webhook } = await import("standardwebhooks");
+  const data = await describeJob(ports, job, { withResult: false });
+  const body = JSON.stringify({ type: `job.${job.status}`, timestamp: job.ended_at, data });
+  const [id, now] = [`${job.id}-${job.epoch}`, new Date()];
+  const response = await fetch(url, {
+    method: "POST",
+    body,
+    // A redirect could lead to a host that is not allowed.
+    redirect: "manual",
+    signal: AbortSignal.timeout(TIMEOUT_MS),
+    headers: {
+      "content-type": "application/json",
+      "webhook-id": id,
+      "webhook-timestamp": String(Math.floor(now.getTime() / 1000)),
+      "webhook-signature": new Webhook(secret).sign(id, now, body),
+    },
+  });
+  await response.body?.cancel();
+  if (!response.ok) throw new Error(`the receiver answered ${response.status}`);
+}

@@ -1,0 +1,43 @@
+import { join } from "node:path";
+import { DeepreadError, messageOf, type Settings } from "@deepread/core";
+import { type BlobStore, openDiskBlobs, type RecordStore } from "@deepread/store";
+import type { SearchIndex } from "@deepread/store/search-index/search-index";
+
+export interface Stores {
+  records: RecordStore;
+  index: SearchIndex;
+  blobs: BlobStore;
+}
+
+/** Each back end's library loads only when its setting is there. */
+export async function openStores(settings: Settings): Promise<Stores> {
+  const { BLOB_URL, DEEPREAD_HOME } = settings;
+  const blobs = BLOB_URL
+    ? (await import("@deepread/store/blobs/s3-blobs")).openS3Blobs(BLOB_URL, settings)
+    : openDiskBlobs(join(DEEPREAD_HOME, "blobs"));
+  try {
+    return { blobs, ...(await openDatabases(settings)) };
+  } catch (cause) {
+    if (cause instanceof DeepreadError) throw cause;
+    const setting = settings.ELASTICSEARCH_URL ? "The Elasticsearch settings" : `DEEPREAD_HOME (${DEEPREAD_HOME})`;
+    throw new DeepreadError("invalid_settings", `${setting} cannot be used: ${messageOf(cause)}`, { cause });
+  }
+}
+
+async function openDatabases(settings: Settings): Promise<Omit<Stores, "blobs">> {
+  const { ELASTICSEARCH_URL: url, DEEPREAD_HOME: home } = settings;
+  if (!url) {
+    const { openSqliteRecords } = await import("@deepread/store/records/sqlite-records");
+    const { openSqliteIndex } = await import("@deepread/store/search-index/sqlite-index");
+    return { records: openSqliteRecords(join(home, "catalogue.db")), index: openSqliteIndex(join(home, "index.db")) };
+  }
+  const options = {
+    url,
+    prefix: settings.DEEPREAD_PREFIX,
+    apiKey: settings.ELASTICSEARCH_API_KEY,
+    caFile: settings.ELASTICSEARCH_CA_FILE,
+  };
+  const { openElasticsearchRecords } = await import("@deepread/store/records/elasticsearch-records");
+  const { openElasticsearchIndex } = await import("@deepread/store/search-index/elasticsearch-index");
+  return { records: openElasticsearchRecords(options), index: openElasticsearchIndex(options) };
+}

@@ -1,0 +1,83 @@
+import { corpusNameSchema, DeepreadError, type Job, type JobOf, type Operations, parseRequest } from "@deepread/core";
+import { runTool } from "@deepread/reader";
+import { type JobRecord, loadSource } from "@deepread/store";
+import { deleteDocument, describeDocument } from "./documents/documents.ts";
+import { cancelJob, pauseJob, resumeJob, retryJob } from "./jobs/control.ts";
+import { describeJob, requireJob } from "./jobs/describe-job.ts";
+import { awaitJob, jobEvents } from "./jobs/follow.ts";
+import { submitBatch, submitIngest, submitQuestion, submitS3Ingest } from "./jobs/submit.ts";
+import { createKey, listKeys, revokeKey } from "./keys.ts";
+import type { Ports } from "./ports.ts";
+import { columnsOf, endedCells, endedItems } from "./results/ended-cells.ts";
+import { exportResults, planOf } from "./results/export.ts";
+import { summarise } from "./results/summary.ts";
+
+const DEFAULT_PAGE = 100;
+
+/** The operations, done on the stores. */
+export function operationsOn(ports: Ports, onChange: (job: JobRecord) => void): Operations {
+  const { catalogue, search, settings, parser, blobs } = ports;
+  const checked = (corpus: string): string => parseRequest(corpusNameSchema, corpus);
+
+  async function described<Described extends Job>(changing: Promise<JobRecord>): Promise<Described> {
+    const job = await changing;
+    onChange(job);
+    return (await describeJob(ports, job)) as Described;
+  }
+
+  /** Citations name revisions, and one that was replaced can be read for as long as it is kept. */
+  async function pinsFor(corpus: string, args: object, revision?: string): Promise<Record<string, string> | undefined> {
+    if (revision === undefined || !("doc_id" in args)) return undefined;
+    const { doc_id, name, live, retired } = await catalogue.documents.require(corpus, String(args.doc_id));
+    const held = [live, ...retired].find((candidate) => candidate?.revision === revision);
+    if (!held) throw new DeepreadError("not_found", `${name} has no revision "${revision}".`);
+    return { [doc_id]: held.build };
+  }
+
+  return {
+    ingest: (...request) => described<JobOf<"ingest">>(submitIngest(ports, ...request)),
+    ingestS3: (...request) => described<JobOf<"ingest">>(submitS3Ingest(ports, ...request)),
+    ask: (...request) => described<JobOf<"question">>(submitQuestion(ports, ...request)),
+    batch: (...request) => described<JobOf<"batch">>(submitBatch(ports, ...request)),
+
+    job: (id, { waitSeconds = 0, signal } = {}) => awaitJob(ports, id, waitSeconds, signal),
+    async jobs({ corpus, status, cursor, limit = DEFAULT_PAGE } = {}) {
+      const tags = [...(status ? [`status=${status}`] : []), ...(corpus ? [`corpus=${corpus}`] : [])];
+      const { records, nextCursor } = await catalogue.jobs.list({ tags, cursor, limit, descending: true });
+      return {
+        jobs: await Promise.all(records.map((job) => describeJob(ports, job, { withResult: false }))),
+        next_cursor: nextCursor,
+      };
+    },
+    events: (id, { after, signal } = {}) => jobEvents(ports, id, after, signal),
+    exportResults: async (id, options) => exportResults(ports, await requireJob(ports, id), options),
+    async summary(id) {
+      const job = await requireJob(ports, id);
+      const plan = await planOf(ports, job);
+      return { columns: await summarise(columnsOf(plan, job.total), endedCells(endedItems(ports, job), plan)) };
+    },
+    cancel: (id) => described(cancelJob(ports, id)),
+    pause: (id) => described(pauseJob(ports, id)),
+    resume: async (id, caps) => described(resumeJob(ports, id, caps)),
+    retry: (id) => described(retryJob(ports, id)),
+
+    async documents(corpus, { cursor, limit = DEFAULT_PAGE, where } = {}) {
+      const { records, nextCursor } = await catalogue.documents.list(checked(corpus), { cursor, limit, where });
+      return { documents: records.map(describeDocument), next_cursor: nextCursor };
+    },
+    document: async (corpus, reference) =>
+      describeDocument(await catalogue.documents.require(checked(corpus), reference)),
+    deleteDocument: async (corpus, reference) => deleteDocument(ports, checked(corpus), reference),
+    async tool(corpus, name, args, { revision } = {}) {
+      return runTool(name, args, {
+        settings,
+        library: await search.library({ corpus: checked(corpus), pins: await pinsFor(corpus, args, revision) }),
+        pageImage: async (document, page) => parser.pageImage(await loadSource(blobs, document.live.build), page),
+      });
+    },
+
+    createKey: (request) => createKey(catalogue, request),
+    keys: async () => ({ keys: await listKeys(catalogue) }),
+    revokeKey: (id) => revokeKey(catalogue, id),
+  };
+}

@@ -1,0 +1,46 @@
+import type { BatchRow } from "@deepread/core";
+import { type ItemRecord, itemsOf, type JobRecord } from "@deepread/store";
+import { type Cell, cellAt, type Plan } from "../batch/plan.ts";
+import { currentItem } from "../jobs/items.ts";
+import { batchRowOf } from "../jobs/rows.ts";
+import type { Ports } from "../ports.ts";
+
+export type EndedCell = { cell: Cell; row: BatchRow };
+
+/** In the order of the results. An item that is due for a retry is left out until it has ended again. */
+export async function* endedItems(
+  { catalogue }: Pick<Ports, "catalogue">,
+  job: JobRecord,
+  only?: "failed",
+): AsyncGenerator<ItemRecord> {
+  for await (const item of catalogue.items.scan(itemsOf(job.id, only ?? "ended"))) {
+    if (currentItem(job, item.index, item).tasks.length === 0) yield item;
+  }
+}
+
+export async function* endedCells(items: AsyncIterable<ItemRecord>, plan: Plan): AsyncGenerator<EndedCell> {
+  for await (const item of items) {
+    const cell = cellAt(plan, item.index);
+    yield { cell, row: batchRowOf(cell, item) };
+  }
+}
+
+export interface Column {
+  id: string;
+  question: string;
+  cells: number;
+}
+
+/** A batch's distinct questions, in the user's order. */
+export function columnsOf(plan: Plan, total: number): Map<string, Column> {
+  const columns = new Map<string, Column>();
+  for (const [row, { id, text }] of plan.questions.entries()) {
+    const key = plan.each_document ? String(row) : text;
+    if (!columns.has(key)) columns.set(key, { id, question: text, cells: 0 });
+  }
+  for (let index = 0; index < total; index++) {
+    const column = columns.get(cellAt(plan, index).column);
+    if (column) column.cells++;
+  }
+  return columns;
+}

@@ -1,0 +1,38 @@
+import { digestOf, documentKey, loadSource, savePassword, sourceKey } from "@deepread/store";
+import { uploadOf } from "../documents/revision.ts";
+import type { Ports } from "../ports.ts";
+import { storedFileOf } from "./document-stage.ts";
+import type { Stage } from "./stage.ts";
+
+/** Where a failed file begins again. A document that is live with unread pages gets a new build to fill them in. */
+export function reopenStage({ catalogue, blobs, settings }: Ports): Stage {
+  const { records } = catalogue.documents;
+  return {
+    async run({ job, item }) {
+      // It was refused before it was stored, so there is nothing to try with.
+      if (!item.file?.build) return { patch: { error: item.error } };
+      const file = storedFileOf(item);
+      const key = documentKey(job.corpus, file.doc_id);
+      const live = (await records.get(key))?.live;
+      const status = file.status === "failed" ? (live ? "replaced" : "added") : file.status;
+      let { build } = file;
+      if (live?.build === file.build && live.partial) {
+        build = digestOf(file.build, job.id, job.epoch);
+        const { bytes, password } = await loadSource(blobs, file.build);
+        await blobs.put(sourceKey(build), bytes);
+        if (password !== undefined) await savePassword(blobs, build, password);
+        const upload = uploadOf({ build, sha256: live.sha256, bytes: live.bytes }, settings);
+        await records.update(key, (current) =>
+          current?.live?.build === file.build && !current.pending
+            ? {
+                ...current,
+                pending: { ...upload, job_id: job.id, metadata: current.metadata, stage: "queued", error: null },
+              }
+            : undefined,
+        );
+      }
+      return { next: [{ stage: "parse" }], patch: { error: null, file: { ...file, build, status } } };
+    },
+    giveUp: async (_, error) => ({ patch: { error } }),
+  };
+}

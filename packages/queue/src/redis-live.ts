@@ -1,0 +1,83 @@
+import { type JobEvent, jobEventSchema } from "@deepread/core";
+import { EVENTS_KEPT, EVENTS_KEPT_SECONDS, type Live, TURN_SLACK_MS } from "@deepread/pipeline";
+import type { Link } from "./connection.ts";
+
+const EVENTS_PER_READ = 500;
+const COUNT_FLUSH_MS = 1000;
+
+/** Redis's clock is the one that all workers share. */
+export const LUA_NOW = `local time = redis.call('TIME') local now = time[1] * 1000 + time[2] / 1000`;
+
+const TAKE_TURN = `${LUA_NOW}
+  local cost, urgent, slack = tonumber(ARGV[1]), ARGV[2] == '1', tonumber(ARGV[3])
+  local busy = tonumber(redis.call('HGET', KEYS[1], 'busy') or 0)
+  local kept = urgent and 0 or tonumber(redis.call('HGET', KEYS[1], 'kept') or 0)
+  local wait = math.max(busy, kept) - now
+  if wait > 0 then
+    if urgent then redis.call('HSET', KEYS[1], 'kept', busy + slack) end
+    return math.ceil(wait)
+  end
+  redis.call('HSET', KEYS[1], 'busy', math.max(busy, now - slack) + cost)
+  return 0`;
+
+const LENGTHEN_TURN = `${LUA_NOW}
+  redis.call('HSET', KEYS[1], 'busy', math.max(tonumber(redis.call('HGET', KEYS[1], 'busy') or 0), now) + ARGV[1])`;
+
+export function openRedisLive({ redis, ask }: Link, prefix: string): Live {
+  const key = (...parts: string[]): string => [prefix, "live", ...parts].join(":");
+  const tryTo = <T>(request: () => Promise<T>): Promise<T | undefined> => ask(request).catch(() => undefined);
+  const unsent = new Map<string, number>();
+
+  async function flush(): Promise<void> {
+    if (unsent.size === 0) return;
+    await tryTo(() => {
+      const batch = redis.pipeline();
+      for (const [series, amount] of unsent) batch.hincrbyfloat(key("counts"), series, amount);
+      unsent.clear();
+      return batch.exec();
+    });
+  }
+  const flusher = setInterval(flush, COUNT_FLUSH_MS).unref();
+
+  return {
+    async publish(jobId, event, data) {
+      const stream = key("events", jobId);
+      await tryTo(() =>
+        redis
+          .pipeline()
+          .xadd(stream, "MAXLEN", "~", EVENTS_KEPT, "*", event, JSON.stringify(data))
+          .expire(stream, EVENTS_KEPT_SECONDS)
+          .exec(),
+      );
+    },
+    async eventsAfter(jobId, after) {
+      const entries = await tryTo(() =>
+        redis.xrange(key("events", jobId), after ? `(${after}` : "-", "+", "COUNT", EVENTS_PER_READ),
+      );
+      return (entries ?? []).map(
+        ([id, [event, data = "{}"]]): JobEvent => jobEventSchema.parse({ id, event, data: JSON.parse(data) }),
+      );
+    },
+    async setWaiting(jobId, reason, forMs) {
+      await tryTo(() => redis.set(key("waiting", jobId), reason, "PX", Math.max(1, Math.ceil(forMs))));
+    },
+    waiting: async (jobId) => (await tryTo(() => redis.get(key("waiting", jobId)))) ?? undefined,
+    takeTurn: async (costMs, urgent) =>
+      Number(await ask(() => redis.eval(TAKE_TURN, 1, key("turns"), costMs, Number(urgent), TURN_SLACK_MS))),
+    async lengthenTurn(byMs) {
+      await tryTo(() => redis.eval(LENGTHEN_TURN, 1, key("turns"), byMs));
+    },
+    count(series, amount) {
+      unsent.set(series, (unsent.get(series) ?? 0) + amount);
+    },
+    async counts() {
+      await flush();
+      const counts = await ask(() => redis.hgetall(key("counts")));
+      return Object.fromEntries(Object.entries(counts).map(([series, amount]) => [series, Number(amount)]));
+    },
+    async close() {
+      clearInterval(flusher);
+      await flush();
+    },
+  };
+}

@@ -1,0 +1,119 @@
+import { mkdtemp, rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import {
+  commaList,
+  DeepreadError,
+  documentInfoSchema,
+  ingestOptionsSchema,
+  type Job,
+  parseRequest,
+} from "@deepread/core";
+import { isWithin, parseS3Url } from "@deepread/store/s3/location";
+import type { FastifyRequest } from "fastify";
+import { z } from "zod";
+import { mayUse } from "../access.ts";
+import {
+  type App,
+  accepted,
+  answers,
+  corpusParams,
+  documentParams,
+  metadataFrom,
+  pageQuery,
+  READ,
+  type RouteContext,
+  SUBMISSION,
+  submitOptions,
+  WRITE,
+  whereQuery,
+} from "./shared.ts";
+import { spoolUpload } from "./upload.ts";
+
+const s3RequestSchema = ingestOptionsSchema.extend({ url: z.string().describe("`s3://bucket/prefix`") });
+
+export function addDocumentRoutes(app: App, { operations, ports }: RouteContext): void {
+  async function ingestUpload(request: FastifyRequest, corpus: string): Promise<Job> {
+    const folder = await mkdtemp(join(tmpdir(), "deepread-"));
+    try {
+      const { sources, options } = await spoolUpload(request, folder);
+      return await operations.ingest(corpus, sources, { ...options, ...submitOptions(request) });
+    } finally {
+      await rm(folder, { recursive: true, force: true });
+    }
+  }
+
+  function ingestS3(request: FastifyRequest, corpus: string): Promise<Job> {
+    const { url, ...options } = parseRequest(s3RequestSchema, request.body);
+    const wanted = parseS3Url(url);
+    // The server's credentials reach other corpora's blobs, so a scoped key may not choose freely.
+    const isAllowed = commaList(ports.settings.DEEPREAD_S3_SOURCES).some((source) =>
+      isWithin(wanted, parseS3Url(source)),
+    );
+    if (!isAllowed && request.caller.access !== "admin")
+      throw new DeepreadError("forbidden", `${url} is not among DEEPREAD_S3_SOURCES.`);
+    return operations.ingestS3(corpus, url, { ...options, ...submitOptions(request) });
+  }
+
+  app.get(
+    "/v1/corpora",
+    {
+      config: READ,
+      schema: {
+        summary: "List the corpora that the key may use",
+        response: answers(z.object({ corpora: z.array(z.object({ name: z.string(), documents: z.int() })) })),
+      },
+    },
+    async ({ caller }) => {
+      const { documents } = ports.catalogue;
+      const names = (await Array.fromAsync(documents.corpora.scan(), ({ corpus }) => corpus)).filter((name) =>
+        mayUse(caller, name),
+      );
+      return {
+        corpora: await Promise.all(names.map(async (name) => ({ name, documents: await documents.count(name) }))),
+      };
+    },
+  );
+
+  app.post(
+    "/v1/corpora/:c/documents",
+    {
+      config: WRITE,
+      schema: {
+        ...SUBMISSION,
+        summary: "Ingest files, or an S3 prefix",
+        description:
+          "Multipart: any number of `file` parts, and optionally the fields `metadata` (JSON), `password` and `webhook_url`. JSON: the body below.",
+        body: s3RequestSchema.nullish(),
+      },
+    },
+    async (request, reply) =>
+      accepted(reply, await (request.isMultipart() ? ingestUpload : ingestS3)(request, request.params.c)),
+  );
+
+  app.get(
+    "/v1/corpora/:c/documents",
+    {
+      config: READ,
+      schema: {
+        summary: "List the documents",
+        params: corpusParams,
+        querystring: pageQuery.extend({ where: whereQuery }),
+        response: answers(z.object({ documents: z.array(documentInfoSchema), next_cursor: z.string().nullable() })),
+      },
+    },
+    ({ params, query }) => operations.documents(params.c, { ...query, where: metadataFrom(query.where) }),
+  );
+
+  const one = { params: documentParams, response: answers(documentInfoSchema) };
+  app.get(
+    "/v1/corpora/:c/documents/:doc",
+    { config: READ, schema: { summary: "Show a document", ...one } },
+    ({ params }) => operations.document(params.c, params.doc),
+  );
+  app.delete(
+    "/v1/corpora/:c/documents/:doc",
+    { config: WRITE, schema: { summary: "Delete a document", ...one } },
+    ({ params }) => operations.deleteDocument(params.c, params.doc),
+  );
+}

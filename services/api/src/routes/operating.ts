@@ -1,0 +1,58 @@
+import { DeepreadError, keyInfoSchema, keyRequestSchema, newKeySchema } from "@deepread/core";
+import type { Readiness } from "@deepread/pipeline";
+import { renderMetrics } from "@deepread/pipeline/metrics";
+import { z } from "zod";
+import { type App, answers, READ, type RouteContext, streams } from "./shared.ts";
+
+const okSchema = z.object({ ok: z.literal(true) });
+
+export function addOperatingRoutes(app: App, { operations, ports }: RouteContext, { faults }: Readiness): void {
+  const probe = { config: { access: "public" }, logLevel: "warn" } as const;
+  app.get(
+    "/healthz",
+    { ...probe, schema: { summary: "Answers while the process lives", security: [], response: answers(okSchema) } },
+    async () => ({ ok: true }) as const,
+  );
+  app.get(
+    "/readyz",
+    { ...probe, schema: { summary: "Answers 503 while a store is down", security: [], response: answers(okSchema) } },
+    async () => {
+      // Anyone may ask, so the addresses in the reasons stay in the log.
+      const down = Object.keys(faults);
+      if (down.length) throw new DeepreadError("unavailable", `Not available: ${down.join(", ")}.`);
+      return { ok: true } as const;
+    },
+  );
+
+  app.get(
+    "/metrics",
+    {
+      logLevel: "warn",
+      schema: { summary: "Prometheus metrics of all workers", response: streams("The metrics", "text/plain") },
+    },
+    async (_, reply) => reply.type("text/plain; version=0.0.4; charset=utf-8").send(await renderMetrics(ports)),
+  );
+  app.get("/openapi.json", { config: READ, schema: { summary: "This description" } }, async () => app.swagger());
+
+  app.post(
+    "/v1/keys",
+    { schema: { summary: "Make an API key", body: keyRequestSchema, response: answers(newKeySchema) } },
+    ({ body }) => operations.createKey(body),
+  );
+  app.get(
+    "/v1/keys",
+    { schema: { summary: "List the API keys", response: answers(z.object({ keys: z.array(keyInfoSchema) })) } },
+    () => operations.keys(),
+  );
+  app.delete(
+    "/v1/keys/:key",
+    {
+      schema: {
+        summary: "Revoke an API key",
+        params: z.object({ key: z.string().max(64) }),
+        response: answers(keyInfoSchema),
+      },
+    },
+    ({ params }) => operations.revokeKey(params.key),
+  );
+}

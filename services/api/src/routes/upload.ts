@@ -1,0 +1,87 @@
+import { createWriteStream } from "node:fs";
+import { join } from "node:path";
+import { pipeline } from "node:stream/promises";
+import {
+  DeepreadError,
+  type IngestOptions,
+  type IngestSource,
+  ingestOptionsSchema,
+  type Metadata,
+  messageOf,
+  parseRequest,
+  uploadNoteSchema,
+} from "@deepread/core";
+import { collectSources, type SourceInput } from "@deepread/extract/sources/collect";
+import type { MultipartValue } from "@fastify/multipart";
+import type { FastifyRequest } from "fastify";
+
+export interface Upload {
+  sources: AsyncIterable<IngestSource>;
+  options: IngestOptions;
+}
+
+const comparable = (name: string): string => name.replaceAll("\\", "/").normalize("NFC");
+
+function jsonOf({ fieldname, value }: MultipartValue): unknown {
+  try {
+    return typeof value === "string" ? JSON.parse(value) : value;
+  } catch {
+    throw new DeepreadError("invalid_request", `The field "${fieldname}" must be JSON.`);
+  }
+}
+
+/** Saves the files under names of our own in `folder`: archives are read from their end, and a manifest may come last. */
+export async function spoolUpload(request: FastifyRequest, folder: string): Promise<Upload> {
+  const files: Required<SourceInput>[] = [];
+  const refused: IngestSource[] = [];
+  const metadataByName = new Map<string, Metadata>();
+  const fields = new Map<string, unknown>();
+  let nextName: string | undefined;
+
+  function takeField(part: MultipartValue): void {
+    if (part.valueTruncated) throw new DeepreadError("invalid_request", `The field "${part.fieldname}" is too long.`);
+    if (part.fieldname === "file") throw new DeepreadError("invalid_request", 'A "file" part needs a filename.');
+    if (part.fieldname !== "note")
+      return void fields.set(part.fieldname, part.fieldname === "metadata" ? jsonOf(part) : part.value);
+    const { name, metadata, error, skipped } = parseRequest(uploadNoteSchema, jsonOf(part));
+    // The sender could not read the file to its end.
+    if (error && files.at(-1)?.name === name) files.pop();
+    if (error) refused.push({ name, error });
+    else if (skipped !== undefined) refused.push({ name, skipped });
+    else nextName = name;
+    if (metadata) metadataByName.set(comparable(name), metadata);
+  }
+
+  try {
+    let count = 0;
+    for await (const part of request.parts()) {
+      if (part.type === "field") {
+        takeField(part);
+        continue;
+      }
+      const path = join(folder, String(count++));
+      await pipeline(part.file, createWriteStream(path));
+      files.push({ path, name: nextName ?? part.filename ?? "" });
+      nextName = undefined;
+    }
+  } catch (cause) {
+    if (cause instanceof DeepreadError) throw cause;
+    const isOurDisk = cause instanceof Error && "syscall" in cause && "path" in cause;
+    const isFull = cause instanceof Error && "code" in cause && cause.code === "ENOSPC";
+    throw new DeepreadError(
+      isOurDisk || isFull ? "unavailable" : "invalid_request",
+      `The upload could not be read: ${messageOf(cause)}`,
+      { cause },
+    );
+  }
+
+  async function* sources(): AsyncGenerator<IngestSource> {
+    for await (const source of collectSources(files)) {
+      yield "open" in source
+        ? { ...source, metadata: { ...source.metadata, ...metadataByName.get(comparable(source.name)) } }
+        : source;
+    }
+    yield* refused;
+  }
+  return { sources: sources(), options: parseRequest(ingestOptionsSchema, Object.fromEntries(fields)) };
+}

@@ -1,0 +1,60 @@
+import { type DocumentInfo, damageNotes, type Metadata } from "@deepread/core";
+import { columns, type OutputOptions, printResult } from "../output.ts";
+import { openSession } from "../session.ts";
+
+interface DocumentFlags extends OutputOptions {
+  corpus: string;
+  where?: Metadata;
+}
+
+const PAGE_SIZE = 1000;
+
+function notesOn({ damage, error, replacement, status }: DocumentInfo): string[] {
+  return [
+    ...(error ? [status === "ready" ? `its replacement failed: ${error.message}` : error.message] : []),
+    ...(replacement ? [`a replacement is on its way (${replacement})`] : []),
+    ...(damage ? damageNotes(damage) : []),
+  ];
+}
+
+function renderList(documents: DocumentInfo[]): string {
+  const row = (document: DocumentInfo): string[] => {
+    const { doc_id, status, pages, sections, name } = document;
+    return [doc_id, status, String(pages || "-"), String(sections ?? "-"), [name, ...notesOn(document)].join(" | ")];
+  };
+  return columns([["ID", "STATUS", "PAGES", "SECTIONS", "NAME"], ...documents.map(row)]);
+}
+
+function renderOne(document: DocumentInfo): string {
+  const { metadata, damage: _damage, error: _error, replacement: _replacement, ...plain } = document;
+  return columns([
+    ...Object.entries(plain).map(([field, value]) => [field, String(value ?? "-")]),
+    ...Object.entries(metadata).map(([key, value]) => ["metadata", `${key}=${value}`]),
+    ...notesOn(document).map((note) => ["note", note]),
+  ]);
+}
+
+export async function docs(reference: string | undefined, flags: DocumentFlags): Promise<void> {
+  await using session = await openSession();
+  const { corpus, where } = flags;
+  if (reference !== undefined) {
+    const document = await session.operations.document(corpus, reference);
+    return await printResult(flags, document, () => renderOne(document));
+  }
+  const documents: DocumentInfo[] = [];
+  for (let cursor: string | null | undefined; cursor !== null; ) {
+    const page = await session.operations.documents(corpus, { where, cursor, limit: PAGE_SIZE });
+    documents.push(...page.documents);
+    cursor = page.next_cursor;
+  }
+  const nothing = `Corpus "${corpus}" has no documents${where ? " with that metadata" : ""}.`;
+  await printResult(flags, { documents, next_cursor: null }, () =>
+    documents.length ? renderList(documents) : nothing,
+  );
+}
+
+export async function remove(reference: string, flags: DocumentFlags): Promise<void> {
+  await using session = await openSession();
+  const document = await session.operations.deleteDocument(flags.corpus, reference);
+  await printResult(flags, document, () => `Deleted ${document.doc_id} ${document.name}`);
+}

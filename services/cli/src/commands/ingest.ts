@@ -1,0 +1,54 @@
+import { DeepreadError, type IngestSource, type JobOf, type Metadata } from "@deepread/core";
+import { collectSources } from "@deepread/extract/sources/collect";
+import { beginWork, follow } from "../follow.ts";
+import { tell } from "../output.ts";
+import { ProgressBar } from "../progress.ts";
+import { renderIngest, renderJob } from "../render/job.ts";
+import { reportJob, type SubmitFlags, submitOptionsOf } from "../report-job.ts";
+import { openSession, type Session } from "../session.ts";
+
+export interface IngestFlags extends SubmitFlags {
+  meta?: Metadata;
+  password?: string;
+}
+
+export async function ingest(paths: string[], flags: IngestFlags): Promise<void> {
+  await using session = await openSession(flags);
+  await beginWork(session, flags);
+  const submitted = await submitFiles(session, paths, flags);
+  const job = flags.wait ? await follow(session, submitted) : submitted;
+  if (flags.json) tellFailures(job);
+  const hasRows = job.status !== "cancelled" && job.result?.documents.length;
+  await reportJob(flags, job, () => (hasRows ? renderIngest(job) : renderJob(job)));
+}
+
+export function tellFailures({ result }: JobOf<"ingest">): void {
+  for (const { name, error } of result?.documents ?? []) if (error) tell(`error: ${name}: ${error.message}`);
+}
+
+export async function submitFiles(
+  { operations }: Session,
+  paths: string[],
+  flags: IngestFlags,
+): Promise<JobOf<"ingest">> {
+  const options = {
+    metadata: flags.meta,
+    password: flags.password,
+    webhook_url: flags.webhook,
+    ...submitOptionsOf(flags),
+  };
+  const url = paths.find((path) => path.startsWith("s3://"));
+  if (url && paths.length > 1)
+    throw new DeepreadError("invalid_request", "An s3:// prefix is ingested in a call of its own.");
+  if (url) return operations.ingestS3(flags.corpus, url, options);
+
+  using bar = new ProgressBar("files taken in");
+  async function* counted(): AsyncGenerator<IngestSource> {
+    let done = 0;
+    for await (const source of collectSources(paths.map((path) => ({ path })))) {
+      bar.update({ done, total: Math.max(++done, paths.length), detail: source.name });
+      yield source;
+    }
+  }
+  return await operations.ingest(flags.corpus, counted(), options);
+}

@@ -1,0 +1,56 @@
+import { type Job, jobStatusSchema, parseRequest } from "@deepread/core";
+import { z } from "zod";
+import { beginWork } from "../follow.ts";
+import { type OutputOptions, printResult } from "../output.ts";
+import { renderJob, renderJobs } from "../render/job.ts";
+import { openSession, type Session } from "../session.ts";
+import { type CapFlags, finishJob } from "./batch.ts";
+import { type ExportFlags, exportOptionsOf } from "./results.ts";
+
+const filterSchema = z.object({
+  corpus: z.string().optional(),
+  status: jobStatusSchema.optional(),
+  limit: z.int().min(1).max(1000).default(50),
+});
+
+type WakeFlags = ExportFlags & { wait: boolean };
+
+async function show(flags: OutputOptions, get: (session: Session) => Promise<Job>): Promise<void> {
+  await using session = await openSession();
+  const job = await get(session);
+  await printResult(flags, job, () => renderJob(job));
+}
+
+async function wake(id: string, flags: WakeFlags, change: (session: Session) => Promise<Job>): Promise<void> {
+  await exportOptionsOf(flags);
+  await using session = await openSession(flags);
+  const { corpus, kind } = await session.operations.job(id);
+  await beginWork(session, { jobId: id, corpus: kind === "ingest" ? undefined : corpus });
+  await finishJob(session, await change(session), flags);
+}
+
+export async function jobs(id: string | undefined, flags: OutputOptions & { wait?: boolean }): Promise<void> {
+  if (id !== undefined) {
+    const get = ({ operations }: Session): Promise<Job> => operations.job(id);
+    return flags.wait ? wake(id, { ...flags, wait: true }, get) : show(flags, get);
+  }
+  const filter = parseRequest(filterSchema, flags);
+  await using session = await openSession();
+  const page = await session.operations.jobs(filter);
+  await printResult(flags, page, () => (page.jobs.length ? renderJobs(page.jobs) : "There are no jobs."));
+}
+
+export const cancel = (id: string, flags: OutputOptions): Promise<void> =>
+  show(flags, ({ operations }) => operations.cancel(id));
+
+export const pause = (id: string, flags: OutputOptions): Promise<void> =>
+  show(flags, ({ operations }) => operations.pause(id));
+
+export const retry = (id: string, flags: WakeFlags): Promise<void> =>
+  wake(id, flags, ({ operations }) => operations.retry(id));
+
+export function resume(id: string, flags: WakeFlags & CapFlags & { uncapped?: boolean }): Promise<void> {
+  const otherwise = flags.uncapped ? null : undefined;
+  const caps = { max_tokens: flags.maxTokens ?? otherwise, max_cost: flags.maxCost ?? otherwise };
+  return wake(id, flags, ({ operations }) => operations.resume(id, caps));
+}

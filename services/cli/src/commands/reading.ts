@@ -1,0 +1,61 @@
+import type { Metadata, ToolName, ToolReply } from "@deepread/core";
+import { type OutputOptions, printResult, tell } from "../output.ts";
+import { openSession } from "../session.ts";
+import { saveUserFile } from "../user-files.ts";
+
+interface ReadingFlags extends OutputOptions {
+  corpus: string;
+  revision?: string;
+}
+
+interface SearchFlags extends ReadingFlags {
+  doc?: string[];
+  where?: Metadata;
+  offset?: number;
+}
+
+/** Prints what the model would be shown. */
+async function show(tool: ToolName, args: object, flags: ReadingFlags): Promise<ToolReply> {
+  await using session = await openSession();
+  const reply = await session.operations.tool(flags.corpus, tool, args, { revision: flags.revision });
+  await printResult(flags, reply.data, () => reply.text);
+  return reply;
+}
+
+export async function toc(
+  doc_id: string,
+  sec_id: number | undefined,
+  flags: ReadingFlags & { from?: number },
+): Promise<void> {
+  await show("contents", { doc_id, sec_id, from_sec: flags.from }, flags);
+}
+
+export async function retrieve(
+  query: string,
+  flags: SearchFlags & { topK?: number; window?: number; sec?: number },
+): Promise<void> {
+  const { doc: docs, where, offset, topK: top_k, window, sec: sec_id } = flags;
+  await show("retrieve", { query, docs, where, offset, top_k, window, sec_id }, flags);
+}
+
+export async function read(
+  doc_id: string,
+  sec_id: number,
+  start_para: number | undefined,
+  end_para: number | undefined,
+  flags: ReadingFlags & { startRow?: number },
+): Promise<void> {
+  await show("read_section", { doc_id, sec_id, start_para, end_para, start_row: flags.startRow }, flags);
+}
+
+export async function find(pattern: string, flags: SearchFlags & { regex?: boolean }): Promise<void> {
+  const { doc: docs, where, offset, regex } = flags;
+  await show("find", { pattern, regex, docs, where, offset }, flags);
+}
+
+export async function page(doc_id: string, number: number, flags: ReadingFlags & { image?: string }): Promise<void> {
+  const { images } = await show("read_page", { doc_id, page: number, image: flags.image !== undefined }, flags);
+  if (flags.image === undefined || !images[0]) return;
+  await saveUserFile(flags.image, [Buffer.from(images[0], "base64")]);
+  tell(`Wrote ${flags.image}`);
+}

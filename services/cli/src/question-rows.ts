@@ -1,0 +1,80 @@
+import { type BatchQuestion, DeepreadError, toDeepreadError } from "@deepread/core";
+import { type Row, readRows } from "@deepread/extract/rows/read-rows";
+import { tell } from "./output.ts";
+import { readUserFile } from "./user-files.ts";
+
+const TYPE_ALIASES = new Map(
+  Object.entries({ string: "text", bool: "boolean", "yes/no": "boolean", integer: "number", numeric: "number" }),
+);
+
+const asText = (value: unknown): unknown => (typeof value === "number" ? String(value) : value);
+
+/** In a cell, a list is JSON or stands between bars, semicolons or line breaks. */
+function listOf(value: unknown): unknown {
+  if (typeof value !== "string") return Array.isArray(value) ? value.map(asText) : [asText(value)];
+  if (/^\s*\[\s*"/.test(value)) return jsonOf(value);
+  return value.split(/[|;\n]/).flatMap((member) => member.trim() || []);
+}
+
+function jsonOf(value: unknown): unknown {
+  try {
+    return typeof value === "string" ? JSON.parse(value) : value;
+  } catch {
+    // The request's schema then refuses the row, by its number.
+    return value;
+  }
+}
+
+function whereOf(value: unknown): unknown {
+  if (typeof value !== "string" || value.trimStart().startsWith("{")) return jsonOf(value);
+  const pairs = value
+    .split(/[;\n]/)
+    .filter((pair) => pair.trim())
+    .map((pair) => /^\s*([^=]+?)\s*=\s*(.*?)\s*$/.exec(pair));
+  return pairs.every((pair) => pair !== null) ? Object.fromEntries(pairs.map(([, key, text]) => [key, text])) : value;
+}
+
+function typeOf(value: unknown): object {
+  if (typeof value === "object") return { schema: value };
+  const name = String(value).trim().toLowerCase();
+  return name.startsWith("{") ? { schema: jsonOf(value) } : { type: TYPE_ALIASES.get(name) ?? name };
+}
+
+const oneDocument = (value: unknown): object => ({ docs: Array.isArray(value) ? value : [asText(value)] });
+
+const COLUMNS = new Map<string, (value: unknown) => object>(
+  Object.entries({
+    id: (id: unknown) => ({ id }),
+    question: (question: unknown) => ({ question: asText(question) }),
+    doc: oneDocument,
+    doc_name: oneDocument,
+    document: oneDocument,
+    docs: (value: unknown) => ({ docs: listOf(value) }),
+    where: (value: unknown) => ({ where: whereOf(value) }),
+    type: typeOf,
+    unit: (unit: unknown) => ({ unit }),
+    choices: (value: unknown) => ({ choices: listOf(value) }),
+    schema: (value: unknown) => ({ schema: jsonOf(value) }),
+  }),
+);
+
+function questionOf(row: Row): BatchQuestion {
+  if ("error" in row) return { row: row.row, invalid: row.error };
+  const given = Object.entries(row.values).filter(([, value]) => value !== null && value !== "");
+  const fields = given.map(([column, value]) => COLUMNS.get(column)?.(value));
+  return Object.assign({ row: row.row, question: "" }, ...fields);
+}
+
+/** Rows are checked where the batch is planned, so that a bad one still has its row in the results. */
+export async function readQuestions(path: string): Promise<BatchQuestion[]> {
+  const rows = await readRows(await readUserFile(path), path).catch((thrown: unknown) => {
+    const { code, message } = toDeepreadError(thrown);
+    throw new DeepreadError(code === "invalid_request" ? "damaged_file" : code, `${path}: ${message}`);
+  });
+  if (rows.length === 0) throw new DeepreadError("empty_file", `${path}: it holds no questions`);
+  const unused = new Set(
+    rows.flatMap((row) => ("values" in row ? Object.keys(row.values) : [])).filter((column) => !COLUMNS.has(column)),
+  );
+  if (unused.size) tell(`${path}: these columns are not used: ${[...unused].join(", ")}`);
+  return rows.map(questionOf);
+}

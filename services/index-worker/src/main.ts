@@ -1,0 +1,3 @@
+import { runWorker } from "@deepread/queue";
+
+await runWorker(["index"]);
