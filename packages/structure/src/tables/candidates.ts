@@ -1,5 +1,5 @@
 import { overlapX, type Rect, unionOf } from "@deepread/core";
-import { centreX, countOf, neighbours, widthOf } from "./measures.ts";
+import { centreX, countOf, median, neighbours, widthOf } from "./measures.ts";
 import { hasAmounts, lineText, type PhraseLine } from "./phrases.ts";
 import { lengthWithin, passes, type Stroke, strokesBetween } from "./rulings.ts";
 import type { Sheet } from "./sheet.ts";
@@ -61,7 +61,8 @@ function isNewHeader(line: PhraseLine, rows: PhraseLine[]): boolean {
   );
   return (
     (overAmounts.length > 0 && overAmounts.every((phrase) => phrase.bold || isYear(phrase.text))) ||
-    (overAmounts.length > 1 && rows.every((row) => row.phrases.slice(1).every(({ text }) => isFigure(text))))
+    (overAmounts.length > 1 &&
+      rows.filter(hasAmounts).every((row) => row.phrases.slice(1).every(({ text }) => isFigure(text))))
   );
 }
 
@@ -112,7 +113,12 @@ function isTitleLine(line: PhraseLine): boolean {
 
 /** Whether a line above the first row labels columns. Titles start in the stub, or are centred over the whole table. */
 function headsColumns(line: PhraseLine, below: PhraseLine, rows: PhraseLine[], sheet: Sheet): boolean {
-  if (pitch(line, below) > HEADER_PITCH || isTitleLine(line)) return false;
+  if (
+    pitch(line, below) > HEADER_PITCH ||
+    isTitleLine(line) ||
+    line.size > HEADING_SIZE * median(rows.map(({ size }) => size))
+  )
+    return false;
   const table = unionOf(rows);
   if (line.x1 > table.x1 + 4 * line.size || line.x1 < table.x0) return false;
   const isOffCentre =

@@ -11,7 +11,7 @@ const LONGEST_SUBTITLE = 110;
 const MOST_CAPTION_BLOCKS = 4;
 
 const SUBTITLE =
-  /^\(?(?:unaudited|(?:for the|as (?:of|at)) .*(?:\d{4}|\d,?)|(?:fiscal |(?:three|six|nine|twelve) )?(?:years?|months|quarters?) ended .*|[a-z]+ \d\d?, \d{4}(?: and .*\d{4})?)\)?$|^编制单位|^币种|^\d{4}\s?年[\d\s月日—–\-－至度]*$/i;
+  /^\(?(?:unaudited|(?:for the|as of|as at|at) .*(?:\d{4}|\d,?)|(?:fiscal |(?:three|six|nine|twelve) )?(?:years?|months|quarters?) ended .*|[a-z]+ \d\d?, \d{4}(?: and .*\d{4})?)\)?$|^编制单位|^币种|^\d{4}\s?年[\d\s月日—–\-－至度]*$/i;
 const LEAD_IN = /[:：]$|^the (?:following )?tables? (?:below )?\w+/i;
 
 type Prose = Block & { kind: "text" | "footnote" };

@@ -48,8 +48,11 @@ export function headerLineCount(lines: PhraseLine[], sheet: Sheet): number {
     !line.phrases.some(({ text, amount }) => amount && /[$€£¥,(]/.test(text));
   if (scale.length === 1 && edge < lines.length - 1 && scale.every(isScale)) return edge;
 
+  const figuresStart = top[firstAmounts]?.phrases.find((phrase) => phrase.amount)?.x0 ?? 0;
   const isSectionLabel = (line: PhraseLine): boolean =>
-    line.phrases.length === 1 && line.x0 < left + 3 * line.size && !isUnits(line.phrases[0].text);
+    line.phrases.length === 1 &&
+    (line.x0 < left + 3 * line.size || line.x1 < figuresStart - 5 * line.size) &&
+    !isUnits(line.phrases[0].text);
   const end = top.slice(0, firstAmounts).findLastIndex((line) => !isSectionLabel(line)) + 1;
   const bold = top.findIndex((line) => !isBold(line));
   const marked = edge > 0 ? edge : bold;

@@ -2,7 +2,7 @@ import { type Column, type Reach, reachOf } from "./columns.ts";
 import type { PlacedCell } from "./grid.ts";
 import { centreX, countOf, neighbours, widthOf } from "./measures.ts";
 import type { Phrase, PhraseLine } from "./phrases.ts";
-import { lengthWithin, passes, strokesBetween } from "./rulings.ts";
+import { lengthWithin, passes, type Stroke, strokesBetween } from "./rulings.ts";
 import type { Sheet } from "./sheet.ts";
 import { isUnits, joinWrapped } from "./wording.ts";
 
@@ -13,7 +13,36 @@ interface Label extends Reach {
   top: number;
 }
 
-/** The columns over a rule that underlines this phrase alone. */
+/** In ems: a rule under several columns is often drawn column by column, with gaps as wide as this. */
+const GAP_IN_RULE = 1.2;
+
+/** The rule under this phrase alone: the pieces next to each other that it is best centred over. */
+function underlineOf(phrase: Phrase, line: PhraseLine, below: number, sheet: Sheet): Stroke | undefined {
+  const centre = centreX(phrase);
+  // The next line may belong to other columns, and stand only a little lower.
+  const strokes = strokesBetween(sheet.horizontal, line.middle, Math.max(below, line.middle + line.size));
+  const gap = GAP_IN_RULE * phrase.size;
+  const own = strokes.find(({ from, to }) => from - gap / 2 <= centre && centre <= to + gap / 2);
+  const isFree = (stroke: Stroke): boolean =>
+    line.phrases.every((other) => other === phrase || !passes(stroke, centreX(other)));
+  if (!own || !isFree(own)) return undefined;
+  const pieces = strokes
+    .filter((stroke) => Math.abs(stroke.at - own.at) < 1 && isFree(stroke))
+    .sort((a, b) => a.from - b.from);
+  const offset = ({ from, to }: Stroke): number => Math.abs((from + to) / 2 - centre);
+  let [best, rule] = [own, own];
+  let [left, right] = [pieces.indexOf(own) - 1, pieces.indexOf(own) + 1];
+  for (;;) {
+    const [before, after] = [pieces[left], pieces[right]];
+    const leftwards = before && rule.from - before.to < gap ? { ...rule, from: before.from } : undefined;
+    const rightwards = after && after.from - rule.to < gap ? { ...rule, to: after.to } : undefined;
+    if (leftwards && (!rightwards || offset(leftwards) < offset(rightwards))) [rule, left] = [leftwards, left - 1];
+    else if (rightwards) [rule, right] = [rightwards, right + 1];
+    else return best;
+    if (offset(rule) < phrase.size) best = rule;
+  }
+}
+
 function underlinedReach(
   phrase: Phrase,
   line: PhraseLine,
@@ -21,8 +50,8 @@ function underlinedReach(
   columns: Column[],
   sheet: Sheet,
 ): Reach | undefined {
-  const rule = strokesBetween(sheet.horizontal, line.middle, below).find((stroke) => passes(stroke, centreX(phrase)));
-  if (!rule || countOf(line.phrases, (other) => passes(rule, centreX(other))) > 1) return undefined;
+  const rule = underlineOf(phrase, line, below, sheet);
+  if (!rule) return undefined;
   const isOver = (column: Column): boolean => lengthWithin(rule, column.x0, column.x1) > (column.x1 - column.x0) / 2;
   const left = columns.findIndex(isOver);
   return left > 0 ? { left, right: columns.findLastIndex(isOver) } : undefined;

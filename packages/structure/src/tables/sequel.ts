@@ -11,7 +11,7 @@ export interface Sequel {
   repeatedHeader: PlacedCell[][];
 }
 
-const MOST_REPEATED_ROWS = 6;
+const REPEATED_ROW_COUNTS = [1, 2, 3, 4, 5];
 /** OCR misreads a few letters of a header, differently on each page. */
 const LEAST_SHARED_LETTERS = 0.85;
 /** In points: how far a border may move from one page to the next. */
@@ -32,7 +32,8 @@ function repeatedRowCount(first: PlacedCell[][], later: PlacedCell[][], headerRo
   const header = first.slice(0, Math.max(headerRows, 1)).flat();
   const inAnyOrder = (cells: PlacedCell[]): PlacedCell[] => cells.toSorted((a, b) => a.text.localeCompare(b.text));
   const overColumns = (cells: PlacedCell[]): PlacedCell[] => cells.filter(({ left, text }) => left > 0 && text);
-  for (let count = 1; count <= Math.min(MOST_REPEATED_ROWS, later.length); count++) {
+  // The likeliest count goes first, since a header nearly matches one that lacks a short row.
+  for (const count of [headerRows, ...REPEATED_ROW_COUNTS].filter((count) => count > 0 && count <= later.length)) {
     const cells = later.slice(0, count).flat();
     if (readAlike(header, cells) || readAlike(inAnyOrder(header), inAnyOrder(cells))) return count;
     const lacksStub = cells.every(({ left, text }) => left > 0 || !text);
