@@ -80,10 +80,15 @@ function continues(next: Candidate, before: Candidate, column: Rect): boolean {
   if (numbering?.title === "" && !isNumbered) {
     if (overlapY(end, start) > 0) return start.x0 > end.x0;
     if (numbering.scheme.startsWith("exhibit") || gap > LABEL_GAP || gap < 0) return false;
+    const isLesser = next.size <= before.size && before.traits.capitals && !next.traits.capitals;
+    if (numbering.scheme === "part" && isLesser) return false;
     const isAlike = next.face === before.face && !endsSentence(next.text);
     return numbering.named ? next.contrast >= 2 || isAlike : before.size >= DISPLAY && next.size >= CLEARLY_LARGER;
   }
   if (isNumbered || isFilingTitle(next.text) || next.face !== before.face || before.contrast < 1) return false;
+  // Chinese text is widely spaced, and has no capitals to show where a line goes on.
+  const isChineseWrap = /\p{Lo}$/u.test(end.text) && !endsShort(end, start, column) && gap <= 2 * WRAP_GAP;
+  if (isChineseWrap && gap > 0) return true;
   if (gap > WRAP_GAP || gap < -1 || overlapX(end, start) <= 0 || endsSentence(before.text)) return false;
   if (before.lines.length + next.lines.length > MOST_LINES) return false;
   if (breaksOff(before.text) || (numbering && before.text.endsWith(":")) || /^\p{Ll}/u.test(next.text)) return true;

@@ -15,6 +15,8 @@ export interface ContentsRow extends Rect {
 export interface ContentsPage {
   page: number;
   rows: ContentsRow[];
+  /** Where the word "Contents" stands. */
+  title: Rect | undefined;
 }
 
 const FEWEST_ENTRIES = 4;
@@ -29,7 +31,13 @@ const LEADER = /(?:[.·_…．‥⋯-]\s?){3}$|…\s?$/;
 export function findContentsPages(pages: LaidOutPage[]): ContentsPage[] {
   const found: ContentsPage[] = [];
   for (const { source, blocks } of pages) {
-    const isTitled = blocks.some(({ kind, text }) => kind !== "furniture" && text.length < 40 && isContentsTitle(text));
+    // Filings have a link back to the contents at the top of every page.
+    const isLink = (block: Rect): boolean =>
+      source.links.some((link) => overlapX(link, block) > 0 && overlapY(link, block) > 0);
+    const title = blocks.find(
+      (block) => block.kind !== "furniture" && block.text.length < 40 && isContentsTitle(block.text) && !isLink(block),
+    );
+    const isTitled = title !== undefined;
     const follows = found.at(-1)?.page === source.number - 1;
     const fewest = follows ? 2 : FEWEST_ENTRIES;
     const numbers = source.runs.filter(({ text }) => /\d/.test(text.slice(-1))).length;
@@ -39,7 +47,7 @@ export function findContentsPages(pages: LaidOutPage[]): ContentsPage[] {
     const ascending = printed.filter((number, index) => number >= (printed[index - 1] ?? 0)).length;
     const isNumbered = printed.length >= fewest && ascending >= ASCENDING_SHARE * printed.length;
     const isLinked = rows.filter(({ linked }) => linked).length >= Math.max(fewest, rows.length / 2);
-    if (isTitled || isNumbered || isLinked) found.push({ page: source.number, rows });
+    if (isTitled || isNumbered || isLinked) found.push({ page: source.number, rows, title });
   }
   return found;
 }

@@ -38,10 +38,11 @@ export function readContents(pages: LaidOutPage[], candidates: Candidate[]): Con
     const found = entries.filter(({ text }) => index.named(text).some((other) => other.page !== page.page));
     const paged = entries.filter(({ row }) => row.printed !== undefined);
     const own = byPage.get(page.page) ?? [];
-    const title = own.find(({ text, kind }) => kind !== "furniture" && isContentsTitle(text));
+    const { title } = page;
     const isPlain = paged.filter(({ row }) => row.hasLeader || title).length >= FEWEST_FOUND;
     const follows = lists.at(-1)?.at(-1)?.page === page.page - 1;
-    const members = paged.length >= (follows ? 2 : FEWEST_FOUND) ? paged : found;
+    const unpaged = found.filter(({ row }) => title || row.linked);
+    const members = paged.length >= (follows ? 2 : FEWEST_FOUND) ? paged : unpaged;
     const foundMembers = found.filter((entry) => members.includes(entry)).length;
     const isFound =
       foundMembers >= Math.max(follows ? 2 : FEWEST_FOUND, FOUND_SHARE * (members === paged ? paged : entries).length);
@@ -110,10 +111,12 @@ function locate(entries: Entry[], index: TitleIndex, excluded: Set<Candidate>): 
     return anchor;
   });
   let from = -1;
+  let next = 0;
   entries.forEach((entry, at) => {
     let match = anchors[at];
     if (!match) {
-      const to = anchors.find((anchor, other) => other > at && anchor)?.first ?? Number.POSITIVE_INFINITY;
+      while (next < anchors.length && (next <= at || !anchors[next])) next++;
+      const to = anchors[next]?.first ?? Number.POSITIVE_INFINITY;
       const fits = (candidate: Candidate): boolean =>
         candidate.first > from && candidate.first < to && candidate.kind !== "furniture" && isFree(candidate);
       match = index.best(entry.text, index.named(entry.text).filter(fits));

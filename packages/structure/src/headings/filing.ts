@@ -3,7 +3,7 @@ import { isNotesTitle, isReportTitle, isStatementTitle } from "./filing-wording.
 import { isFirst, lastValue } from "./numbering.ts";
 import type { Piece } from "./pieces.ts";
 import { linkSeries, runsOf } from "./series.ts";
-import { endsSentence, fold, isContinuation, isTitleCase } from "./wording.ts";
+import { endsSentence, fold, isCapitals, isContinuation, isTitleCase } from "./wording.ts";
 
 const LEVEL = { part: 1, item: 2, statement: 3, note: 4 };
 /** The cover names the form within this many pages; an annual report may be wrapped around it. */
@@ -14,6 +14,7 @@ const PIECES_TO_TABLE = 6;
 /** And no more than the page's header, the Item's heading and the company's name stand above the title. */
 const PIECES_ABOVE = 5;
 const FEWEST_NOTES = 3;
+const NAMED_WEIGHT = 5;
 
 /** The levels that the form of an SEC filing prescribes: Parts, Items, financial statements, Notes and exhibits. */
 export function levelsOfFiling(all: Candidate[], pieces: Piece[]): Map<Candidate, number> {
@@ -40,10 +41,25 @@ export function levelsOfFiling(all: Candidate[], pieces: Piece[]): Map<Candidate
   return levels;
 }
 
+/** The lines of a filing's cover, and the company's name over a statement, stand out but head nothing. */
+export function withoutFormLines(
+  headings: Candidate[],
+  levels: Map<Candidate, number>,
+  title?: Candidate,
+): Candidate[] {
+  if (levels.size === 0) return headings;
+  return headings.filter((heading, index) => {
+    if (levels.has(heading) || heading === title) return true;
+    const next = headings[index + 1];
+    const isEmpty = next && levels.has(next) && next.first === heading.last + 1 && !heading.rest;
+    return !isEmpty && heading.page !== title?.page;
+  });
+}
+
 function isDivision({ numbering, contrast, rest, text }: Candidate, scheme: string): boolean {
   if (numbering?.scheme.split(".")[0] !== scheme || /^\p{Ll}/u.test(text)) return false;
   if (/^(?:[\p{Ll})“"]|, \D)/u.test(numbering.title)) return false;
-  return contrast > 0 || (!rest && (numbering.title === "" || isTitleCase(numbering.title)));
+  return contrast > 0 || (!rest && (numbering.title === "" || isTitleCase(numbering.title.replace(/\(.*/, ""))));
 }
 
 /** The heaviest run of rising numbers: it leaves out references to Items, and an index of them. */
@@ -104,8 +120,12 @@ function pinFinancialStatements(candidates: Candidate[], pieces: Piece[], levels
   const notes = findNotes(candidates.filter(({ first }) => first > closing.first && first < end));
   const holder = [...levels.keys()].sort((a, b) => a.first - b.first).findLast(({ first }) => first < opening.first);
   const reports = titles.filter(
-    ({ text, first, kind }) =>
-      isReportTitle(text) && kind !== "furniture" && first > (holder?.first ?? 0) && first < end,
+    ({ text, first, kind, style }) =>
+      isReportTitle(text) &&
+      kind !== "furniture" &&
+      (style.bold || isCapitals(text)) &&
+      first > (holder?.first ?? 0) &&
+      first < end,
   );
   // Statements bound in after the last Item or the signatures are no part of either.
   const isBoundIn =
@@ -129,7 +149,9 @@ function findNotes(candidates: Candidate[]): Candidate[] {
     numbered,
     linkSeries(numbered, (a, b) => a.numbering?.named === true || a.style.bold === b.style.bold),
   );
-  const [longest = []] = runs.sort((a, b) => b.length - a.length);
+  // The lettered paragraphs of one Note may outnumber the Notes.
+  const merit = (run: Candidate[]): number => run.length * (run[0]?.numbering?.named ? NAMED_WEIGHT : 1);
+  const [longest = []] = runs.sort((a, b) => merit(b) - merit(a));
   const first = longest[0]?.numbering;
   return first && (first.named || isFirst(first)) && longest.length >= FEWEST_NOTES ? longest : [];
 }

@@ -8,6 +8,8 @@ export interface Title {
   candidate: Candidate;
   /** It stands out clearly, on the first page. */
   isSure: boolean;
+  /** Other headings look like it, so it may be the first of them as well. */
+  hasFellows: boolean;
 }
 
 /** A cover may be a picture, with the title on the page after it. */
@@ -31,19 +33,26 @@ const NAME_LABEL = /\(?exact name of registrant.*/i;
 const COMPANY = /^.{2,60}\b(?:inc|corp|corporation|company|plc|ltd)\.?$/i;
 
 /** The most prominent line of the first page that has one. */
-export function findTitle(candidates: Candidate[], pieces: Piece[]): Title | undefined {
+export function findTitle(candidates: Candidate[], headings: Set<Candidate>, pieces: Piece[]): Title | undefined {
   const firstPage = pieces.find(({ lines }) => lines.length > 0)?.block.page ?? 1;
   const opening = candidates.filter(({ page }) => page < firstPage + TITLE_PAGES);
   const filing = filingTitle(candidates, pieces);
   if (filing) return filing;
-  const options = opening.filter(
-    ({ text, rest, size, contrast, first, lines, numbering }) =>
-      !rest &&
-      !lines[0]?.runs[0]?.angle &&
-      (size >= TITLE_SIZE || (contrast >= 1 && first < FIRST_PIECES && size > 0.95)) &&
-      !(isNoTitle(text) || isCaption(text) || isOuterMatter(text) || COVER_FORMULA.test(text)) &&
-      !(numbering && !numbering.named && numbering.path[0] === 1),
-  );
+  const kindOf = ({ look, numbering }: Candidate): string => `${look} ${numbering?.scheme}`;
+  const kinds = Map.groupBy(headings, kindOf);
+  const hasFellows = (own: Candidate): boolean => kinds.get(kindOf(own))?.some(({ key }) => key !== own.key) ?? false;
+  const prose = pieces.findIndex(({ text }) => estimateTokens(text) >= PROSE_TOKENS);
+  const isSection = (own: Candidate): boolean => hasFellows(own) && (own.numbering !== undefined || own.first > prose);
+  const options = opening
+    .filter((own) => !isSection(own))
+    .filter(
+      ({ text, rest, size, contrast, first, lines, numbering }) =>
+        !rest &&
+        !lines[0]?.runs[0]?.angle &&
+        (size >= TITLE_SIZE || (contrast >= 1 && first < FIRST_PIECES && size > 0.95)) &&
+        !(isNoTitle(text) || isCaption(text) || isOuterMatter(text) || COVER_FORMULA.test(text)) &&
+        !(numbering && !numbering.named && numbering.path[0] === 1),
+    );
   const merit = ({ size, page, kind, text }: Candidate): number =>
     size *
     (page === firstPage ? 1 : 0.6) *
@@ -55,6 +64,7 @@ export function findTitle(candidates: Candidate[], pieces: Piece[]): Title | und
       text: candidate.text,
       candidate,
       isSure: candidate.page === firstPage && candidate.size >= TITLE_SIZE,
+      hasFellows: hasFellows(candidate),
     }
   );
 }
@@ -78,7 +88,7 @@ function filingTitle(candidates: Candidate[], pieces: Piece[]): Title | undefine
   const candidate = form && candidates.find(({ text }) => text.includes(form));
   if (!candidate) return undefined;
   const nameAt = lines.findIndex((text) => NAME_LABEL.test(text));
-  const isName = (text: string): boolean => /\p{L}{2}/u.test(text) && !/^commission|^\(/i.test(text);
+  const isName = (text: string): boolean => /\p{L}{2}/u.test(text) && !/^commission|^\(|^for the/i.test(text);
   const printed = [lines[nameAt - 1], lines[nameAt]].map((text = "") => text.replace(NAME_LABEL, "").trim());
   const name =
     printed.findLast(isName)?.replace(/^.*file (?:number|no\.?):? [\d-]+ /i, "") ??
@@ -87,7 +97,7 @@ function filingTitle(candidates: Candidate[], pieces: Piece[]): Title | undefine
     /(?:for the (?:fiscal year|quarterly period) ended|date of report[^:]{0,45}:?)\s*(\p{L}+ \d{1,2} ?, ?\d{4})/iu.exec(
       lines.join(" "),
     )?.[1];
-  return { text: [name, form, period].filter(Boolean).join(", "), candidate, isSure: true };
+  return { text: [name, form, period].filter(Boolean).join(", "), candidate, isSure: true, hasFellows: false };
 }
 
 /** Authors, addresses and dates stand out under a title as headings do, but head nothing. */

@@ -90,7 +90,8 @@ class Nesting {
 
   place(heading: Nestable): number {
     const { open } = this;
-    if (heading.isTitle || open[0]?.isTitle) open.length = 0;
+    const [outermost] = open;
+    if (heading.isTitle || (outermost?.isTitle && !this.lastChild.has(outermost))) open.length = 0;
     if (isContentsTitle(open.at(-1)?.text ?? "")) open.pop();
     open.length = heading.pin
       ? this.depthByPin(heading.pin)

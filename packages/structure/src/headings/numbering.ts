@@ -64,7 +64,7 @@ const titleAfter = (match: RegExpExecArray): string =>
 
 function parseNamed(text: string): Numbering | undefined {
   // Filings converted from HTML often have a link's anchor, and so a space, inside the numeral.
-  const match = NAMED.exec(text.replace(/^(part [IV]+) (?=[IV]+$)/i, "$1"));
+  const match = NAMED.exec(text.replace(/^(part [IV]+) (?=[IV]+$)|^(section \d+\.) (?=\d\d\b)/i, "$1$2"));
   if (!match) return undefined;
   const [, word = "", number = "", suffix] = match;
   const division = DIVISION_OF.get(word.toLowerCase()) ?? word;
@@ -108,7 +108,7 @@ function parseSingle(text: string): Numbering | undefined {
   const bracketed = BRACKETED.exec(text);
   const match = bracketed ?? MARKED.exec(text) ?? BARE.exec(text);
   if (!match) return undefined;
-  const [, number = "", mark = ""] = match;
+  const [, number = "", mark = bracketed ? ")" : ""] = match;
   // A full stop, its Chinese form or nothing at all: authors and OCR mix them within one series.
   const schemeOf = (sample: string): string => (bracketed ? `(${sample})` : /[)）]/.test(mark) ? `${sample})` : sample);
   const common = { named: false, mark, title: titleAfter(match) };

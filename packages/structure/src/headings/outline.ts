@@ -4,12 +4,12 @@ import { type Candidate, findCandidates } from "./candidates.ts";
 import { readContents } from "./contents.ts";
 import { levelsFromBookmarks, spreadLevels, taggedHeadings } from "./declared-levels.ts";
 import { doubtAbout } from "./doubt.ts";
-import { levelsOfFiling } from "./filing.ts";
+import { levelsOfFiling, withoutFormLines } from "./filing.ts";
 import { chooseTitle, findTitle, withoutFrontMatter } from "./front-matter.ts";
 import { evenOutLooks } from "./looks.ts";
 import { nest } from "./nest.ts";
 import { joinLines, type Piece, piecesOf } from "./pieces.ts";
-import { withoutRepeats } from "./repeats.ts";
+import { withoutRepeats, withStrayHeaders } from "./repeats.ts";
 import { selectHeadings } from "./select.ts";
 import { Typography } from "./type-style.ts";
 
@@ -22,7 +22,8 @@ export interface Outline {
 }
 
 /** Tells the headings from the other blocks, and gives each its level. */
-export function outlineBlocks(pages: LaidOutPage[], bookmarks: Bookmark[], declaredTitle = ""): Outline {
+export function outlineBlocks(laidOut: LaidOutPage[], bookmarks: Bookmark[], declaredTitle = ""): Outline {
+  const pages = withStrayHeaders(laidOut);
   const typography = new Typography(pages);
   const pieces = piecesOf(pages, typography);
   const all = findCandidates(pieces, pages, typography);
@@ -34,15 +35,19 @@ export function outlineBlocks(pages: LaidOutPage[], bookmarks: Bookmark[], decla
   const known = new Set([...levels.keys(), ...contents.listed.keys(), ...taggedHeadings(candidates)]);
   const around = { pieces, starts: new Map(all.map((candidate) => [candidate.first, candidate])) };
   const chosen = selectHeadings(candidates, known, around);
-  const title = findTitle(candidates, pieces);
-  const selected = candidates.filter((candidate) => chosen.has(candidate));
+  const title = findTitle(candidates, chosen, pieces);
+  const selected = withoutFormLines(
+    candidates.filter((candidate) => chosen.has(candidate)),
+    filing,
+    title?.candidate,
+  );
   const headings = withoutRepeats(withoutFrontMatter(selected, title, known, pieces), known, pieces);
 
   headings.forEach((heading, index) => {
     heading.pin = levels.get(heading) || undefined;
     heading.listing = contents.listed.get(heading);
     heading.stacked = headings[index - 1]?.last === heading.first - 1 && !headings[index - 1]?.rest;
-    heading.isTitle = heading === title?.candidate && !known.has(heading);
+    heading.isTitle = heading === title?.candidate && !title.hasFellows && !known.has(heading);
   });
   evenOutLooks(headings);
   if (filing.size === 0) spreadLevels(headings);
