@@ -136,7 +136,7 @@ async function checkContext(chat: Chat, configured: number, stated: number | und
         advice,
       };
     }
-    if (!wasTruncated(sent, counted))
+    if (!wasTruncated(request, counted))
       return { name, status: "ok", detail: `A prompt of ${counted} tokens was read whole.` };
     return tooShort(`The server silently cut a prompt of about ${sent} tokens to ${counted}.`, counted, "failed");
   } catch (error) {

@@ -12,6 +12,9 @@ export const GARBLED_CALL = "unreadable_call";
 const CALL_MARKUP =
   /<tool_calls?>|<function[=_]|<\|python_tag\|>|\[TOOL_CALLS\]|<[|｜] ?(?:tool[▁_]call|DSML)|<invoke name=|(?:<\|channel\|>\w* )?to=functions\./;
 
+/** Markup within a quotation is the document's, not the model's. */
+const OPEN_CITATION = /\[\w+:\d+:\d+ ["“][^\]]*$/;
+
 /** A name in markup, with its arguments in the text up to the next one. */
 const NAMED_CALL =
   /<function=([\w.-]+)>|invoke name="([\w.-]+)"|tool▁sep[|｜]>(\w+)|begin[|｜]>(\w+)(?=<[|｜]tool▁sep[|｜]>\s*\{)|\[TOOL_CALLS\](\w+)|to=functions\.(\w+)|<tool_call>(\w+)(?=\s*<arg_key>)/g;
@@ -21,7 +24,7 @@ const KEYWORD_ARGUMENT = /(\w+)\s*[=:]\s*("(?:[^"\\]|\\.)*"|'[^']*'|\[[^\]]*\]|[
 /** The calls in a reply, and the text before them. Without markup, only the names of real tools count. */
 export function writtenCalls(text: string, toolNames: readonly string[]): { text: string; calls: WrittenCall[] } {
   const markupAt = text.search(CALL_MARKUP);
-  if (markupAt >= 0) {
+  if (markupAt >= 0 && !OPEN_CITATION.test(text.slice(0, markupAt))) {
     const markup = text.slice(markupAt);
     const readings = [namedCalls(markup), jsonCalls(markup), functionCalls(markup, toolNames)];
     const calls = readings.find((found) => found.length > 0) ?? [{ name: GARBLED_CALL, arguments: markup }];

@@ -62,7 +62,8 @@ async function exchange(inquiry: ModelInquiry, prepared: Prepared): Promise<bool
     state.turns.push({ reply: reply.message, cut_off: reply.cutOff, results: [], notice: null });
     return true;
   });
-  const readNothing = state.turns.length === 1 && state.seen.length === 0 && first.reply.message.calls.length === 0;
+  const hadToRead = state.seen.length === 0 && !inquiry.earlier?.length;
+  const readNothing = hadToRead && state.turns.length === 1 && first.reply.message.calls.length === 0;
   if (!first.taken || !readNothing || chat.known.toolDelivery || prepared.request.tools.length === 0)
     return first.taken;
 
@@ -134,18 +135,9 @@ function noteTruncation(inquiry: ModelInquiry, { request, tokens }: Prepared, { 
   const { state } = inquiry;
   if (!usage) return false;
   const counted = usage.input_tokens;
-  // Tools and images are left out of the comparison: servers count them in too many ways.
-  const textTokens = request.messages.reduce(
-    (sum, message) => sum + messageTokens(message.role === "user" ? { ...message, images: [] } : message),
-    0,
-  );
-  const hasImages = request.messages.some((message) => message.role === "user" && message.images?.length);
-  const growth =
-    state.last_size && !hasImages && request.tools.length > 0
-      ? { estimated: tokens - state.last_size.estimated, counted: counted - state.last_size.counted }
-      : undefined;
-  if (!wasTruncated(textTokens, counted, growth)) {
-    state.last_size = hasImages ? state.last_size : { estimated: tokens, counted };
+  if (!wasTruncated(request, counted, state.last_size)) {
+    const hasImages = request.messages.some((message) => message.role === "user" && message.images?.length);
+    if (!hasImages) state.last_size = { estimated: tokens, counted };
     return false;
   }
   const advice = "Enlarge its context (Ollama: OLLAMA_CONTEXT_LENGTH), or set DEEPREAD_CONTEXT_TOKENS to its size.";

@@ -62,7 +62,9 @@ export function referenceLine(
   const found = new Map<string, string>();
   for (const mention of from.text.matchAll(MENTION)) {
     const following = from.text.slice(mention.index + mention[0].length, mention.index + mention[0].length + 80);
-    const target = OF_ANOTHER.test(following) ? undefined : resolve(tree, keyOf(mention), following);
+    // "Schedule A" is a part; "schedule a visit" is not.
+    const isForeign = /^[a-z]/.test(mention[2] ?? "") || OF_ANOTHER.test(following);
+    const target = isForeign ? undefined : resolve(tree, keyOf(mention), following);
     const isHere = target?.sec_id === from.sec_id && [0, from.para_idx].includes(target.para_idx);
     if (target && !isHere) found.set(formatCoordinate({ doc_id: from.doc_id, ...target }), mention[0]);
     if (found.size >= MOST_REFERENCES) break;

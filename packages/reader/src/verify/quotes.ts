@@ -1,6 +1,9 @@
-/** A word, a number with its separators, one character of a script without spaces, or a sign that changes the meaning. */
-const UNIT =
-  /[\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}\p{Script=Hangul}\p{Script=Thai}\p{Script=Lao}\p{Script=Khmer}\p{Script=Myanmar}]|(?:(?<![\p{L}\d])\.)?\d+(?:[.,]\d+)*|[[\p{L}\p{M}]--[\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}\p{Script=Hangul}\p{Script=Thai}\p{Script=Lao}\p{Script=Khmer}\p{Script=Myanmar}]]+|[%<>≤≥≠☐☑☒✓✗]|(?<![\p{L}\d%\)] ?)-(?=\d)/gv;
+const UNSPACED = String.raw`[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}]`;
+const NUMBER = String.raw`(?:(?<![\p{L}\d])\.)?\d+(?:[.,]\d+)*`;
+const WORD = String.raw`[[\p{L}\p{M}]--${UNSPACED}]+`;
+/** Punctuation that changes the meaning: a minus is one, a hyphen is not. */
+const SIGN = String.raw`[%<>≤≥≠☐☑☒✓✗]|(?<![a-z\d%\)])-(?=\d)`;
+const UNIT = new RegExp([NUMBER, WORD, UNSPACED, SIGN].join("|"), "gv");
 const ELLIPSIS = /\[?(?:\.{3,}|…+)\]?/;
 
 /** What is left of a text without its case, spacing, punctuation and table rules; a space stands around each unit. */

@@ -24,7 +24,7 @@ const QUOTATION = String.raw`["“„«「'‘]((?:(?!\[\w+:\d+:\d+).){0,3000}?)
 const PAGE = String.raw`(?:[\s,]*\(?pp?\.? ?[\d,-]+\)?)?`;
 /** The last form is a quotation without marks, or whose marks do not pair. It is checked like any other. */
 const ENTRY = new RegExp(
-  String.raw`\s*${COORDINATE}${PAGE}[\s,:，：]*?(?:|${QUOTATION}${PAGE}|([^\]】\n]{1,600}?))(?:\s*([\]】])|${NEXT_COORDINATE})`,
+  String.raw`\s*${COORDINATE}${PAGE}[\s,:，：]*(?:|${QUOTATION}${PAGE}|([^\]】\n]{1,600}?))(?:\s*([\]】])|${NEXT_COORDINATE})`,
   "suy",
 );
 /** Some models close the bracket first. */
@@ -80,9 +80,16 @@ function readBracket(text: string, start: number): { cited: Cited[]; end: number
         doc_id,
         sec_id: Number(section),
         para_idx: Number(first) + offset,
-        quote: quote?.trim().replaceAll('\\"', '"') || null,
+        quote: tidyQuote(quote),
       });
     }
   }
   return cited.length > 0 ? { cited, end } : undefined;
 }
+
+/** Two quotations in one citation are one with a gap. */
+const tidyQuote = (quote: string | undefined): string | null =>
+  quote
+    ?.trim()
+    .replaceAll('\\"', '"')
+    .replace(/["”](?:[,;]|,? and)? ["“]/g, " … ") || null;

@@ -1,0 +1,100 @@
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { type Question, readerSettingsSchema } from "@deepread/core";
+import { openChat } from "@deepread/models";
+import { documentKey } from "@deepread/store";
+import { afterAll } from "vitest";
+import { type Script, startChatServer } from "../../../../test/support/chat-server.ts";
+import { type AnswerOptions, answerQuestion } from "../answer-question.ts";
+import type { Scope } from "../library.ts";
+import { openBench } from "../search/testing/bench.ts";
+import { runTool } from "../tools/tools.ts";
+
+export * from "../../../../test/support/chat-server.ts";
+
+type Environment = Record<string, string>;
+type Asking = Partial<Question> & Partial<AnswerOptions> & { env?: Environment };
+
+export const SALES = `Total net sales were $177,866 million [d1:4:0 "Total net sales | $ 135,987 | $ 177,866"].`;
+
+/** Real stores in a folder of their own, and a scripted model to ask with. The corpus is `c` unless one is named. */
+export function openDesk() {
+  const folder = mkdtempSync(join(tmpdir(), "deepread-reader-"));
+  const bench = openBench(folder);
+  afterAll(async () => {
+    await bench.close();
+    rmSync(folder, { recursive: true });
+  });
+  const pageImage = async (_: unknown, page: number) => Buffer.from(`page ${page}`);
+
+  async function tool(name: string, args: object, { env = {}, ...scope }: Partial<Scope> & { env?: Environment } = {}) {
+    const library = await bench.search.library({ corpus: "c", ...scope });
+    const reply = await runTool(name, args, { library, settings: readerSettingsSchema.parse(env), pageImage });
+    return reply as typeof reply & { data: any };
+  }
+
+  /** One process: its chat remembers what it learns. Without a server there is no model. */
+  function reader(serverEnv: Environment = {}) {
+    const chat = openChat(readerSettingsSchema.parse(serverEnv));
+    return ({
+      env,
+      question = "What were total net sales?",
+      docs,
+      where,
+      type,
+      unit,
+      choices,
+      schema,
+      ...options
+    }: Asking = {}) =>
+      answerQuestion(
+        { question, docs, where, type, unit, choices, schema },
+        {
+          corpus: "c",
+          openLibrary: bench.search.library,
+          chat,
+          settings: readerSettingsSchema.parse({ ...serverEnv, ...env }),
+          pageImage,
+          ...options,
+        },
+      );
+  }
+
+  async function ask(script: Script, asking: Asking = {}) {
+    await using server = await startChatServer(script);
+    return { ...(await reader({ ...server.env, ...asking.env })(asking)), requests: server.requests };
+  }
+
+  async function addUnready(corpus: string, name: string, error: { code: string; message: string } | null) {
+    const doc_id = (await bench.documents.assignIds(corpus, [name]))[0]!;
+    const pending = {
+      build: `pending${doc_id}`,
+      sha256: "",
+      bytes: 0,
+      job_id: "job",
+      parser_version: 1,
+      ocr_settings: "",
+      metadata: {},
+      stage: "parsing" as const,
+      error,
+    };
+    await bench.documents.records.update(documentKey(corpus, doc_id), () => ({
+      ...{ corpus, doc_id, name, metadata: {}, live: null, pending, retired: [], litter: [] },
+      updated_at: new Date().toISOString(),
+    }));
+  }
+
+  return { add: bench.add, addUnready, library: bench.search.library, tool, reader, ask };
+}
+
+/** Kept as JSON, as the blobs keep it. */
+export function memoryCheckpoint() {
+  let saved: string | undefined;
+  return {
+    load: async () => saved && JSON.parse(saved),
+    save: async (state: object) => {
+      saved = JSON.stringify(state);
+    },
+  };
+}
