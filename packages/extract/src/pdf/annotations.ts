@@ -1,4 +1,5 @@
 import type { PositionedPage, TextRun } from "@deepread/core";
+import type { PDFPageProxy } from "unpdf/pdfjs";
 import type { PlaceFinder } from "./destinations.ts";
 import { type Corners, type Matrix, mapRect, round } from "./matrix.ts";
 
@@ -17,6 +18,25 @@ export interface Annotation {
 
 /** In points; what viewers use for a field that names no size. */
 const FIELD_TEXT_SIZE = 10;
+
+/** Where a contents page may stand, and how many page numbers it has at least. */
+const FRONT_PAGES = 30;
+const MIN_CONTENTS_ENTRIES = 4;
+
+/**
+ * Asked for all of a page's annotations, pdf.js parses the page a second time to find the text under each link.
+ * Those that are printed come free, and the others matter only in forms and on contents pages.
+ */
+export async function readAnnotations(page: PDFPageProxy, runs: TextRun[], isForm: boolean): Promise<Annotation[]> {
+  const printed: Annotation[] = await page.getAnnotations({ intent: "print" });
+  if (printed.some(({ subtype }) => subtype === "Link")) return printed;
+  const middle = page.getViewport({ scale: 1 }).width / 2;
+  const mayBeContents =
+    page.pageNumber <= FRONT_PAGES &&
+    runs.filter((run) => run.x1 > middle && /(?:^|[ .])\d{1,4}$/.test(run.text.slice(-5))).length >=
+      MIN_CONTENTS_ENTRIES;
+  return isForm || mayBeContents ? page.getAnnotations() : printed;
+}
 
 export async function linksOf(
   annotations: Annotation[],

@@ -5,6 +5,7 @@ import { ocrReasonOf } from "../ocr/needs-ocr.ts";
 import { placeFinderFor, readBookmarks } from "./destinations.ts";
 import { openPdf } from "./open-pdf.ts";
 import { type DocumentContext, readPage } from "./read-page.ts";
+import { hasHeadingTags } from "./tags.ts";
 
 /** One of several contiguous page ranges that are read side by side. */
 export interface Share {
@@ -41,11 +42,13 @@ export async function extractPdf(bytes: Uint8Array, options: PdfOptions = {}): P
     warnings.push("The PDF is a dynamic XFA form, whose fields are not read.");
   if (info.IsCollectionPresent) warnings.push("The PDF is a portfolio: the files in it are not read.");
 
+  const hasTags = metadata !== null && "hasStructTree" in metadata && metadata.hasStructTree === true;
   const context: DocumentContext = {
     operators: (await getResolvedPDFJS()).OPS,
     findPlace: placeFinderFor(pdf),
     fonts: new Map(),
-    isTagged: metadata !== null && "hasStructTree" in metadata && metadata.hasStructTree === true,
+    isTagged: hasTags && (await hasHeadingTags(pdf)),
+    isForm: info.IsAcroFormPresent === true,
   };
   const pages: PositionedPage[] = [];
   for (const number of options.pages ?? pagesOfShare(pdf.numPages, share)) {

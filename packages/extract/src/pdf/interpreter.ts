@@ -32,6 +32,8 @@ interface GraphicsState extends TextState {
   strokeAlpha: number;
 }
 
+type Handler = (args: PDFOperatorList["argsArray"][number]) => unknown;
+
 const UNIT_SQUARE: Corners = [0, 0, 1, 1];
 /** Gradients and tilings have no one colour. */
 const PATTERN_COLOR = "#808080";
@@ -39,9 +41,12 @@ const PATTERN_COLOR = "#808080";
 /** Follows a page's operators as a renderer would, and notes where everything lands. */
 export function interpret(list: PDFOperatorList, context: PageContext): PaintedPage {
   const interpreter = new Interpreter(context);
-  list.fnArray.forEach((operator, index) => {
-    interpreter.run(operator, list.argsArray[index]);
-  });
+  const byCode: (Handler | undefined)[] = [];
+  for (const [name, handler] of Object.entries(interpreter.handlers)) {
+    byCode[context.operators[name as keyof Operators]] = handler;
+  }
+  const { fnArray, argsArray } = list;
+  for (let index = 0; index < fnArray.length; index++) byCode[fnArray[index] ?? 0]?.(argsArray[index]);
   return interpreter.finish();
 }
 
@@ -71,117 +76,62 @@ class Interpreter {
     this.#state = initialState(context);
   }
 
-  run(operator: number, args: PDFOperatorList["argsArray"][number]): void {
-    const ops = this.#context.operators;
-    const state = this.#state;
-    switch (operator) {
-      case ops.showText:
-        this.#showText(args[0]);
-        break;
-      case ops.moveText:
-        this.#moveText(args[0], args[1]);
-        break;
-      case ops.beginText:
-        this.#setTextMatrix(IDENTITY);
-        break;
-      case ops.setTextMatrix:
-        this.#setTextMatrix(args[0]);
-        break;
-      case ops.setFont:
-        this.#setFont(args[0], args[1]);
-        break;
-      case ops.save:
-        this.#saved.push({ ...state });
-        break;
-      case ops.restore:
-      case ops.paintFormXObjectEnd:
-        this.#restore();
-        break;
-      case ops.transform:
-        this.#transform(args);
-        break;
-      case ops.constructPath:
-        this.#paintPath(args[0], args[1][0], args[2]);
-        break;
-      case ops.setFillRGBColor:
-        state.fill = args[0];
-        break;
-      case ops.setStrokeRGBColor:
-        state.stroke = args[0];
-        break;
-      case ops.setFillColorN:
-        state.fill = PATTERN_COLOR;
-        break;
-      case ops.setCharSpacing:
-        state.charSpacing = args[0];
-        break;
-      case ops.setWordSpacing:
-        state.wordSpacing = args[0];
-        break;
-      case ops.setHScale:
-        state.horizontalScale = args[0] / 100;
-        break;
-      case ops.setLeading:
-        state.leading = args[0];
-        break;
-      case ops.setLeadingMoveText:
-        state.leading = -args[1];
-        this.#moveText(args[0], args[1]);
-        break;
-      case ops.nextLine:
-        this.#moveText(0, -state.leading);
-        break;
-      case ops.setTextRise:
-        state.rise = args[0];
-        break;
-      case ops.setTextRenderingMode:
-        state.renderingMode = args[0];
-        break;
-      case ops.setLineWidth:
-        state.lineWidth = args[0];
-        break;
-      case ops.setGState:
-        this.#setParameters(args[0]);
-        break;
-      case ops.clip:
-      case ops.eoClip:
-        this.#clipsNextPath = true;
-        break;
-      case ops.beginMarkedContent:
-        this.#beginMarked(args[0]?.name ?? args[0], null);
-        break;
-      case ops.beginMarkedContentProps:
-        this.#beginMarked(args[0], args[1]);
-        break;
-      case ops.endMarkedContent:
-        this.#roles.pop();
-        break;
-      case ops.paintFormXObjectBegin:
-        this.#beginForm(args[0], args[1]);
-        break;
-      case ops.beginGroup:
-        if (args[0].smask) this.#maskDepth++;
-        break;
-      case ops.endGroup:
-        if (args[0].smask) this.#maskDepth--;
-        break;
-      case ops.beginAnnotation:
-        this.#beginAnnotation(args[0], multiply(args[2], args[3]));
-        break;
-      case ops.shadingFill:
-        this.#isTransformUnused = false;
-        break;
-      case ops.paintSolidColorImageMask:
-      case ops.paintInlineImageXObject:
-      case ops.paintImageXObject:
-        this.#paintPixel();
-        break;
-    }
-  }
+  /** What each operator that matters does. */
+  readonly handlers: Partial<Record<keyof Operators, Handler>> = {
+    showText: (args) => this.#showText(args[0]),
+    moveText: (args) => this.#moveText(args[0], args[1]),
+    beginText: () => this.#setTextMatrix(IDENTITY),
+    setTextMatrix: (args) => this.#setTextMatrix(args[0]),
+    setFont: (args) => this.#setFont(args[0], args[1]),
+    save: () => this.#saved.push({ ...this.#state }),
+    restore: () => this.#restore(),
+    transform: (args) => this.#transform(args),
+    constructPath: (args) => this.#paintPath(args[0], args[1][0], args[2]),
+    setFillRGBColor: (args) => this.#set("fill", args[0]),
+    setStrokeRGBColor: (args) => this.#set("stroke", args[0]),
+    setFillColorN: () => this.#set("fill", PATTERN_COLOR),
+    setCharSpacing: (args) => this.#set("charSpacing", args[0]),
+    setWordSpacing: (args) => this.#set("wordSpacing", args[0]),
+    setHScale: (args) => this.#set("horizontalScale", args[0] / 100),
+    setLeading: (args) => this.#set("leading", args[0]),
+    setLeadingMoveText: (args) => {
+      this.#set("leading", -args[1]);
+      this.#moveText(args[0], args[1]);
+    },
+    nextLine: () => this.#moveText(0, -this.#state.leading),
+    setTextRise: (args) => this.#set("rise", args[0]),
+    setTextRenderingMode: (args) => this.#set("renderingMode", args[0]),
+    setLineWidth: (args) => this.#set("lineWidth", args[0]),
+    setGState: (args) => this.#setParameters(args[0]),
+    clip: () => this.#clipNextPath(),
+    eoClip: () => this.#clipNextPath(),
+    beginMarkedContent: (args) => this.#beginMarked(args[0]?.name ?? args[0], null),
+    beginMarkedContentProps: (args) => this.#beginMarked(args[0], args[1]),
+    endMarkedContent: () => this.#roles.pop(),
+    paintFormXObjectBegin: (args) => this.#beginForm(args[0], args[1]),
+    paintFormXObjectEnd: () => this.#restore(),
+    beginGroup: (args) => args[0].smask && this.#maskDepth++,
+    endGroup: (args) => args[0].smask && this.#maskDepth--,
+    beginAnnotation: (args) => this.#beginAnnotation(args[0], multiply(args[2], args[3])),
+    shadingFill: () => {
+      this.#isTransformUnused = false;
+    },
+    paintSolidColorImageMask: () => this.#paintPixel(),
+    paintInlineImageXObject: () => this.#paintPixel(),
+    paintImageXObject: () => this.#paintPixel(),
+  };
 
   finish(): PaintedPage {
     this.#noteImage();
     return { ...this.#shapes.finish(), shows: this.#shows, writtenAnnotations: this.#writtenAnnotations };
+  }
+
+  #set<Key extends keyof GraphicsState>(key: Key, value: GraphicsState[Key]): void {
+    this.#state[key] = value;
+  }
+
+  #clipNextPath(): void {
+    this.#clipsNextPath = true;
   }
 
   #transform(matrix: Matrix): void {

@@ -1,6 +1,7 @@
 import { DeepreadError, LIMITS, messageOf } from "@deepread/core";
 import { type DocumentInitParameters, getDocumentProxy } from "unpdf";
 import type { PDFDocumentProxy } from "unpdf/pdfjs";
+import { inProcessWorker } from "./in-process-worker.ts";
 
 /** Closed by `await using`, or by `loadingTask.destroy()`. */
 export type OpenPdf = PDFDocumentProxy & AsyncDisposable;
@@ -13,7 +14,7 @@ export interface OpenOptions {
 
 export async function openPdf(bytes: Uint8Array, { password, textOnly = false }: OpenOptions = {}): Promise<OpenPdf> {
   const purpose: Partial<DocumentInitParameters> = textOnly
-    ? { maxImageSize: 1, fontExtraProperties: true }
+    ? { maxImageSize: 1, fontExtraProperties: true, worker: await inProcessWorker() }
     : (await import("./canvas-factory.ts")).renderingParameters();
   let pdf: PDFDocumentProxy;
   try {

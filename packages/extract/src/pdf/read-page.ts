@@ -1,6 +1,6 @@
 import type { PositionedPage } from "@deepread/core";
 import type { PDFOperatorList, PDFPageProxy } from "unpdf/pdfjs";
-import { type Annotation, linksOf, undrawnText } from "./annotations.ts";
+import { linksOf, readAnnotations, undrawnText } from "./annotations.ts";
 import type { PlaceFinder } from "./destinations.ts";
 import { describeFont, type Font, type PdfjsFont } from "./fonts.ts";
 import { interpret, type Operators } from "./interpreter.ts";
@@ -15,6 +15,7 @@ export interface DocumentContext {
   /** Grows as pages are read. */
   fonts: Map<string, Font>;
   isTagged: boolean;
+  isForm: boolean;
 }
 
 export async function readPage(page: PDFPageProxy, document: DocumentContext): Promise<PositionedPage> {
@@ -31,7 +32,7 @@ export async function readPage(page: PDFPageProxy, document: DocumentContext): P
   const { shows, writtenAnnotations, ...shapes } = interpret(list, { operators, matrix, bounds, fonts, roles });
   const { runs, isInvisible } = toRuns(shows, shapes.rules);
 
-  const annotations: Annotation[] = await page.getAnnotations();
+  const annotations = await readAnnotations(page, runs, document.isForm);
   const undrawn = annotations.filter(({ id }) => !writtenAnnotations.has(id));
   return {
     number: page.pageNumber,

@@ -1,5 +1,5 @@
 import { type TextRole, textRoleSchema } from "@deepread/core";
-import type { PDFPageProxy } from "unpdf/pdfjs";
+import type { PDFDocumentProxy, PDFPageProxy } from "unpdf/pdfjs";
 
 interface TagNode {
   role?: string;
@@ -9,6 +9,19 @@ interface TagNode {
 }
 
 const isRole = (name: string | undefined): name is TextRole => textRoleSchema.options.some((role) => role === name);
+
+/** How many pages, spread over the document, are asked whether its tags name any headings. */
+const PROBED_PAGES = 16;
+
+/** Reading tags can cost as much as reading the text, and browsers tag everything as a plain block. */
+export async function hasHeadingTags(pdf: PDFDocumentProxy): Promise<boolean> {
+  const step = Math.max(1, pdf.numPages / PROBED_PAGES);
+  for (let at = 1; at <= pdf.numPages; at += step) {
+    const roles = await pdf.getPage(Math.floor(at)).then(readRoles, () => new Map<number, TextRole>());
+    if (roles.values().some((role) => role.startsWith("H"))) return true;
+  }
+  return false;
+}
 
 /** The role of each piece of a page's marked content, by its id. The innermost tag that we know wins. */
 export async function readRoles(page: PDFPageProxy): Promise<Map<number, TextRole>> {

@@ -1,7 +1,8 @@
 import { overlapX, overlapY, type Rect, type TextRun, unionOf } from "@deepread/core";
 import { toLogicalOrder, UNSPACED } from "./characters.ts";
 import { intersect, isProper, mapRect, round } from "./matrix.ts";
-import { type TextShow, withoutRestrikes } from "./text-shows.ts";
+import { withoutRestruckPhrases, withoutRestruckShows } from "./restrikes.ts";
+import type { TextShow } from "./text-shows.ts";
 import { joinWords, type Phrase, toPhrases, type Word } from "./words.ts";
 
 /** Every run is one em high, since the metrics that fonts declare are often wrong. */
@@ -20,7 +21,7 @@ export function toRuns(shows: TextShow[], rules: Rect[]): PageText {
   const dividers = rules.filter((rule) => rule.y1 - rule.y0 > rule.x1 - rule.x0);
   const runs: TextRun[] = [];
   const invisible = new Set<TextRun>();
-  for (const phrase of toPhrases(withoutRestrikes(shows))) {
+  for (const phrase of withoutRestruckPhrases(toPhrases(withoutRestruckShows(shows)))) {
     for (const words of splitAtDividers(phrase, dividers)) {
       const run = runOf(phrase, words);
       if (!isProper(intersect(run, phrase.clip))) continue;

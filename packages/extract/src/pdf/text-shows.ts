@@ -76,7 +76,7 @@ export function placeGlyphs(
   // Vertical text advances down the y axis of text space.
   const sign = Math.sign(fontSize * stretch) * (font.vertical ? -1 : 1);
   const axis = font.vertical ? 2 : 0;
-  const unit = Math.hypot(matrix[axis], matrix[axis + 1] ?? 0);
+  const unit = Math.sqrt(matrix[axis] ** 2 + (matrix[axis + 1] ?? 0) ** 2);
   const cos = (sign * matrix[axis]) / unit;
   const sin = (sign * (matrix[axis + 1] ?? 0)) / unit;
   const x = mapX(matrix, 0, state.rise);
@@ -114,33 +114,3 @@ export function placeGlyphs(
   const baseline = y * cos - x * sin + (font.vertical ? VERTICAL_BASELINE_SHIFT * size : 0);
   return { show: { style, baseline, glyphs, clip: state.clip }, advance: pen * stretch };
 }
-
-/** How far apart, in ems, the copies of a shadowed or double-struck text may lie. */
-const RESTRIKE_REACH = 0.12;
-
-/** Text that is drawn twice in one place is read once; moved a little, it fakes bold. */
-export function withoutRestrikes(shows: TextShow[]): TextShow[] {
-  const byPlace = new Map<number, TextShow>();
-  return shows.filter((show) => {
-    const start = show.glyphs[0]?.start ?? 0;
-    const column = Math.round(start);
-    const row = Math.round(show.baseline);
-    for (let nearRow = row - 1; nearRow <= row + 1; nearRow++) {
-      for (let nearColumn = column - 1; nearColumn <= column + 1; nearColumn++) {
-        const earlier = byPlace.get(placeKey(nearColumn, nearRow));
-        if (!earlier || !haveSameText(earlier, show)) continue;
-        const shift = Math.hypot((earlier.glyphs[0]?.start ?? 0) - start, earlier.baseline - show.baseline);
-        if (shift > RESTRIKE_REACH * show.style.size) continue;
-        if (!show.style.invisible) earlier.style = { ...show.style, bold: earlier.style.bold || shift > 0.05 };
-        return false;
-      }
-    }
-    byPlace.set(placeKey(column, row), show);
-    return true;
-  });
-}
-
-const placeKey = (column: number, row: number): number => row * 32_768 + column;
-
-const haveSameText = (a: TextShow, b: TextShow): boolean =>
-  a.glyphs.length === b.glyphs.length && a.glyphs.every((glyph, index) => glyph.text === b.glyphs[index]?.text);
