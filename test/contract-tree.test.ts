@@ -62,14 +62,17 @@ async function asPdf(headings: string[], sizes: number[], fontName: StandardFont
   let page = pdf.addPage([612, 792]);
   let y = 720;
   const clause = () => {
-    for (const line of CLAUSE) page.drawText(line, { x: 72, y: (y -= 14), size: 11, font: regular });
+    for (const line of CLAUSE) {
+      page.drawText(line, { x: 72, y, size: 11, font: regular });
+      y -= 14;
+    }
     y -= 18;
   };
   clause();
   headings.forEach((text, index) => {
     if (index === 5) [page, y] = [pdf.addPage([612, 792]), 700];
-    page.drawText(text, { x: 72, y: (y -= 14), size: sizes[LEVELS[index]! - 1], font: headingFont });
-    y -= 8;
+    page.drawText(text, { x: 72, y, size: sizes[LEVELS[index]! - 1], font: headingFont });
+    y -= 22;
     clause();
   });
   return pdf.save();

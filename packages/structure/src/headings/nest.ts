@@ -1,6 +1,6 @@
-import { isBelow, isFirst, type Numbering } from "./numbering.ts";
+import { isBelow, isFirst, lastValue, type Numbering } from "./numbering.ts";
 import { linkSeries, type Numbered, type Series } from "./series.ts";
-import { holdsAppendices, isContentsTitle, isOuterMatter } from "./wording.ts";
+import { holdsAppendices, isContentsTitle, isForeword, isOuterMatter } from "./wording.ts";
 
 /** What nesting needs to know of a heading. */
 export interface Nestable extends Numbered {
@@ -78,9 +78,7 @@ class Nesting {
   constructor(headings: Nestable[]) {
     this.printings = Map.groupBy(headings, ({ text }) => text);
     this.listedLooks = new Set(headings.filter(({ listing }) => listing).map(({ look }) => look));
-    const nearInSize = (a: Nestable, b: Nestable): boolean =>
-      Math.max(a.size / b.size, b.size / a.size) < SIBLING_SIZES;
-    this.series = linkSeries(headings, (a, b) => nearInSize(a, b) || a.numbering?.named === true);
+    this.series = linkSeries(headings, (a, b) => areNearInSize(a, b) || a.numbering?.named === true);
     for (const [child, parent] of this.series.parent) this.lastChild.set(parent, child);
     headings.forEach((heading, index) => {
       const before = headings[index - 1];
@@ -158,14 +156,9 @@ class Nesting {
   }
 
   private relate(heading: Nestable, other: Nestable): Relation {
-    if (
-      !other.numbering &&
-      isOuterMatter(other.text) &&
-      !holdsAppendices(other.text) &&
-      heading.size * LARGER > other.size &&
-      heading.numbering
-    )
-      return "beside";
+    if (heading.numbering && !other.numbering && isOuterMatter(other.text) && !holdsAppendices(other.text)) {
+      if (heading.size * LARGER > other.size || (isForeword(other.text) && heading.size >= LARGER)) return "beside";
+    }
     const listed = this.relateListings(heading, other);
     if (listed !== "unknown") return listed;
     if (heading.numbering && other.numbering) {
@@ -214,7 +207,8 @@ class Nesting {
     if (own.scheme === others.scheme) {
       // "Unit 3 assignments" under "UNIT 3".
       if (String(own.path) === String(others.path) && heading.look !== other.look) return "unknown";
-      return own.named || own.path.length > 1 || heading.look === other.look ? "beside" : "unknown";
+      const follows = lastValue(own) === lastValue(others) + 1 && areNearInSize(heading, other);
+      return own.named || own.path.length > 1 || heading.look === other.look || follows ? "beside" : "unknown";
     }
     const isDecimal = ({ scheme }: Numbering): boolean => /^1(\.1)*$/.test(scheme);
     if (own.path.length > 1 && isDecimal(own) && (isDecimal(others) || this.lastChild.has(other))) {
@@ -226,11 +220,8 @@ class Nesting {
     if (own.named && others.named) return order === "unknown" ? "beside" : order;
     if (others.named && heading.size < other.size * LARGER) return "below";
     const areAlike = heading.look === other.look;
-    return own.named || (areAlike && !isFirst(own))
-      ? heading.size * SIBLING_SIZES > other.size
-        ? order
-        : "unknown"
-      : "unknown";
+    const isRanked = own.named || (areAlike && !isFirst(own));
+    return isRanked && heading.size * SIBLING_SIZES > other.size ? order : "unknown";
   }
 
   private noteHolding(outer: Nestable, inner: Nestable): void {
@@ -242,5 +233,6 @@ class Nesting {
   }
 }
 
+const areNearInSize = (a: Nestable, b: Nestable): boolean => Math.max(a.size / b.size, b.size / a.size) < SIBLING_SIZES;
 const kindOf = ({ look, numbering }: Nestable): string => `${look} ${numbering?.scheme ?? ""}`;
 const pairKey = (outer: Nestable, inner: Nestable): string => `${kindOf(outer)}>${kindOf(inner)}`;

@@ -194,6 +194,17 @@ test("a long document without headings gets sections of readable size, and says 
   expect(damage.doubtful_tree).toMatch(/no headings/);
 });
 
+test("a sideways page has the title and tree of an upright one, with boxes where it is printed", () => {
+  const document = new Typesetter().section("Water Policy", { size: 20, bold: true });
+  const parsed = setOutline(["Wells", "  Depth", "Rivers"], [{ bold: true, centred: true }, BOLD], document)
+    .sideways()
+    .parse();
+  expect(contentsOf(parsed)).toEqual(["Water Policy", "Wells", "  Depth", "Rivers"]);
+  expect(parsed.title).toBe("Water Policy");
+  const { x0, y0, x1, y1 } = document.page.runs.find(({ text }) => text === "Depth")!;
+  expect(parsed.sections[3]?.boxes).toEqual([{ page: 1, x0, y0, x1, y1 }]);
+});
+
 test("blank pages give a document without sections", () => {
   expect(new Typesetter().newPage().parse().sections).toHaveLength(1);
 });

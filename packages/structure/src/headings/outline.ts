@@ -1,6 +1,6 @@
-import { type Bookmark, unionOf } from "@deepread/core";
-import type { Block, LaidOutPage, Line, OutlinedBlock } from "../layout/model.ts";
-import { type Candidate, findCandidates } from "./candidates.ts";
+import type { Bookmark } from "@deepread/core";
+import type { LaidOutPage, OutlinedBlock } from "../layout/model.ts";
+import { findCandidates } from "./candidates.ts";
 import { readContents } from "./contents.ts";
 import { levelsFromBookmarks, spreadLevels, taggedHeadings } from "./declared-levels.ts";
 import { doubtAbout } from "./doubt.ts";
@@ -8,10 +8,12 @@ import { levelsOfFiling, withoutFormLines } from "./filing.ts";
 import { chooseTitle, findTitle, withoutFrontMatter } from "./front-matter.ts";
 import { evenOutLooks } from "./looks.ts";
 import { nest } from "./nest.ts";
-import { joinLines, type Piece, piecesOf } from "./pieces.ts";
+import { piecesOf } from "./pieces.ts";
+import { rebuildBlocks } from "./rebuild.ts";
 import { withoutRepeats, withStrayHeaders } from "./repeats.ts";
 import { selectHeadings } from "./select.ts";
 import { Typography } from "./type-style.ts";
+import { uprightPages } from "./upright.ts";
 
 export interface Outline {
   blocks: OutlinedBlock[];
@@ -23,7 +25,8 @@ export interface Outline {
 
 /** Tells the headings from the other blocks, and gives each its level. */
 export function outlineBlocks(laidOut: LaidOutPage[], bookmarks: Bookmark[], declaredTitle = ""): Outline {
-  const pages = withStrayHeaders(laidOut);
+  const upright = uprightPages(laidOut);
+  const pages = withStrayHeaders(upright.pages);
   const typography = new Typography(pages);
   const pieces = piecesOf(pages, typography);
   const all = findCandidates(pieces, pages, typography);
@@ -51,43 +54,9 @@ export function outlineBlocks(laidOut: LaidOutPage[], bookmarks: Bookmark[], dec
   });
   evenOutLooks(headings);
   if (filing.size === 0) spreadLevels(headings);
-  const depths = nest(headings);
   return {
-    blocks: rebuild(pieces, new Map(headings.map((heading, index) => [heading.first, [heading, depths[index] ?? 1]]))),
+    blocks: rebuildBlocks(pieces, headings, nest(headings)).map(upright.turnBack),
     title: chooseTitle(title, declaredTitle),
     doubt: doubtAbout(headings, known, contents, pages),
   };
-}
-
-/** The pieces as blocks again, with the headings taken out of them. */
-function rebuild(pieces: Piece[], headings: Map<number, [Candidate, number]>): OutlinedBlock[] {
-  const blocks: OutlinedBlock[] = [];
-  let open: { block: Block; lines: Line[]; isCut: boolean } | undefined;
-  const close = (): void => {
-    if (open)
-      blocks.push(
-        open.isCut || open.lines.length < open.block.lines.length ? partOf(open.block, open.lines) : open.block,
-      );
-    open = undefined;
-  };
-  let taken = -1;
-  pieces.forEach(({ block, lines }, index) => {
-    if (index <= taken) return;
-    const [heading, level = 1] = headings.get(index) ?? [];
-    if (heading || open?.block !== block) close();
-    if (heading) {
-      const { text, page, x0, y0, x1, y1, rest } = heading;
-      blocks.push({ kind: "heading", text, level, boxes: [{ page, x0, y0, x1, y1 }] });
-      if (rest) open = { block, lines: [...rest], isCut: true };
-      taken = heading.last;
-    } else if (open) open.lines.push(...lines);
-    else open = { block, lines: [...lines], isCut: false };
-  });
-  close();
-  return blocks;
-}
-
-function partOf(block: Block, lines: Line[]): Block {
-  const kind = block.kind === "list" && lines[0] !== block.lines[0] ? "text" : block.kind;
-  return { ...block, ...unionOf(lines), kind, lines, text: joinLines(lines.map(({ text }) => text)) };
 }

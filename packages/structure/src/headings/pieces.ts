@@ -1,4 +1,5 @@
 import { type Rect, unionOf } from "@deepread/core";
+import { joinerFor } from "../layout/join-text.ts";
 import type { Block, LaidOutPage, Line } from "../layout/model.ts";
 import { isFilingTitle } from "./filing-wording.ts";
 import { parseNumbering } from "./numbering.ts";
@@ -21,7 +22,7 @@ export function piecesOf(pages: LaidOutPage[], typography: Typography): Piece[] 
   return pages.flatMap(({ blocks }) => blocks.flatMap((block) => splitBlock(block, typography)));
 }
 
-export const pieceOf = (block: Block, lines: Line[]): Piece => ({
+const pieceOf = (block: Block, lines: Line[]): Piece => ({
   ...unionOf(lines),
   block,
   lines,
@@ -30,14 +31,15 @@ export const pieceOf = (block: Block, lines: Line[]): Piece => ({
 
 function splitBlock(block: Block, typography: Typography): Piece[] {
   const { x0, y0, x1, y1, kind, lines, text } = block;
-  if (lines.length === 0 || kind === "code") return [{ x0, y0, x1, y1, block, lines, text }];
+  const whole = { x0, y0, x1, y1, block, lines, text };
+  if (lines.length === 0 || kind === "code") return [whole];
   const groups: Line[][] = [];
   lines.forEach((line, index) => {
     const before = lines[index - 1];
     if (before && !beginsAnew(line, before, block, typography)) groups.at(-1)?.push(line);
     else groups.push([line]);
   });
-  return groups.map((group) => pieceOf(block, group));
+  return groups.length === 1 ? [whole] : groups.map((group) => pieceOf(block, group));
 }
 
 function beginsAnew(line: Line, before: Line, block: Block, typography: Typography): boolean {
@@ -66,15 +68,5 @@ export function endsShort(line: Line, next: Line, column: Rect): boolean {
   return column.x1 - line.x1 > wordWidth + SHORT_BY_EMS * line.size;
 }
 
-const UNSPACED = /[\u2e80-\u9fff\uff00-\uffef]/;
-
-export function joinLines(texts: string[]): string {
-  let joined = texts[0] ?? "";
-  for (const text of texts.slice(1)) {
-    const end = joined.slice(-2);
-    if (/\p{Ll}[-\u00ad]/u.test(end) && /^\p{Ll}/u.test(text)) joined = joined.slice(0, -1) + text;
-    else if (/\p{L}-/u.test(end) || (UNSPACED.test(end.slice(-1)) && UNSPACED.test(text[0] ?? ""))) joined += text;
-    else joined += ` ${text}`;
-  }
-  return joined;
-}
+export const joinLines = (texts: string[]): string =>
+  texts.length === 1 ? (texts[0] ?? "") : texts.reduce(joinerFor(() => texts));

@@ -64,6 +64,8 @@ const OUTER_MATTER =
 export const isOuterMatter = (text: string): boolean => OUTER_MATTER.test(fold(text)) || isContentsTitle(text);
 
 export const holdsAppendices = (text: string): boolean => /^(?:appendi|附录)/.test(fold(text));
+export const isForeword = (text: string): boolean =>
+  /^(?:preface|foreword|vorwort|前言|序言)$/.test(fold(text)) || isAbstract(text);
 export const isAbstract = (text: string): boolean => /^(?:abstract|摘要)$/.test(fold(text));
 
 const CONTINUED =

@@ -116,6 +116,23 @@ export class Typesetter {
     return this;
   }
 
+  /** Turned a quarter clockwise. */
+  sideways(): this {
+    for (const page of this.pages) {
+      page.runs = page.runs.map((run) => ({
+        ...run,
+        x0: HEIGHT - run.y1,
+        x1: HEIGHT - run.y0,
+        y0: run.x0,
+        y1: run.x1,
+        baseline: HEIGHT - run.baseline,
+        angle: 90,
+      }));
+      [page.width, page.height] = [HEIGHT, WIDTH];
+    }
+    return this;
+  }
+
   parse({ bookmarks = [], title = "" }: { bookmarks?: Bookmark[]; title?: string } = {}): ParsedDocument {
     const { pages } = this;
     return buildDocument({
