@@ -27,7 +27,7 @@ const DEFAULT_PAGE_SIZE = { width: 612, height: 792 };
 
 export async function extractPdf(bytes: Uint8Array, options: PdfOptions = {}): Promise<PositionedExtraction> {
   const { password, share = { index: 0, of: 1 } } = options;
-  await using pdf = await openPdf(bytes, { password, textOnly: true });
+  await using pdf = await openPdf(bytes, password);
   const warnings: string[] = [];
   const orWarn = <Value>(what: string, reading: Promise<Value>): Promise<Value | null> =>
     reading.catch((error) => {

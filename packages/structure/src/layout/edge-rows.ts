@@ -1,4 +1,4 @@
-import { type PositionedPage, unionOf } from "@deepread/core";
+import { type PositionedPage, type TextRun, unionOf } from "@deepread/core";
 import { lineOf, toFragments, toRows } from "./lines.ts";
 import { groupWhile } from "./measures.ts";
 import type { Line } from "./model.ts";
@@ -33,7 +33,7 @@ export interface EdgeRow {
 
 /** From each edge inwards. */
 export function edgeRowsOf({ runs, number, height, ocr }: PositionedPage): Record<"top" | "bottom", EdgeRow[]> {
-  const rows = toRows(toFragments(runs.filter((run) => !run.angle && !run.slanted)));
+  const rows = toRows(toFragments(outermostOf(runs.filter((run) => !run.angle && !run.slanted))));
   const describe = (inwards: typeof rows, isTop: boolean): EdgeRow[] =>
     inwards.slice(0, EDGE_ROWS).map((fragments, rank) => {
       const line = lineOf(fragments, number);
@@ -54,6 +54,17 @@ export function edgeRowsOf({ runs, number, height, ocr }: PositionedPage): Recor
       };
     });
   return { top: describe(rows, true), bottom: describe(rows.toReversed(), false) };
+}
+
+/** In points: more than the edge rows and the gap below them usually take. */
+const EDGE_DEPTH = 130;
+
+/** Leaves out the middle of the page, but for its first and last run: they tell how wide the gaps are. */
+function outermostOf(runs: TextRun[]): TextRun[] {
+  const { y0, y1 } = unionOf(runs);
+  const isInner = (run: TextRun): boolean => run.baseline > y0 + EDGE_DEPTH && run.baseline < y1 - EDGE_DEPTH;
+  const inner = unionOf(runs.filter(isInner));
+  return runs.filter((run) => !isInner(run) || run.y0 === inner.y0 || run.y1 === inner.y1);
 }
 
 function folioOf({ runs, text, size }: Line): number | undefined {

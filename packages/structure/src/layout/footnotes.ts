@@ -28,14 +28,18 @@ export function withFootnotesLast(blocks: Block[], rules: Rect[], em: number): B
     !body.some((other) => other.y1 > block.y1 && overlapX(other, block) > 0);
 
   const notes = new Set<Block>();
+  const attached = new Set<Block>();
   blocks.forEach((block, index) => {
     if (!isAtFoot(block)) return;
     const before = blocks[index - 1];
     const above = before && before.y0 < block.y0 && overlapX(before, block) > 0 ? before : undefined;
     const isClose = above !== undefined && block.y0 - above.y1 < PARAGRAPH_GAP * em;
-    // The notes of a table stay with it, and a numbered reference with those before it.
-    const belongsAbove = isClose && (above.kind === "table" || sizeOf(above) === sizeOf(block));
+    // The notes of a table stay with it.
+    const belongsAbove = isClose && (above.kind === "table" || attached.has(above));
+    if (belongsAbove) attached.add(block);
     const isMarked = NOTE_MARK.test(block.text) && !belongsAbove;
+    // The rest of a note from the page before has no mark.
+    if (isMarked && isClose && sizeOf(above) === sizeOf(block) && isAtFoot(above)) notes.add(above);
     const isRuledOff = isUnderNoteRule(block, rules, em) && !(isClose && above.kind === "table");
     if ((above && notes.has(above)) || isMarked || isRuledOff) notes.add(block);
   });

@@ -4,7 +4,8 @@ import { UNSPACED } from "./wording.ts";
 export type Joiner = (before: string, after: string) => string;
 
 const BROKEN_WORD = /(\p{L}+)[-‐]$/u;
-const WORDS = /\p{L}+(?:-\p{L}+)*/gu;
+/** In lower case, in the alphabets that hyphenate. Spelt as ranges, which is several times faster than `\p{L}`. */
+const WORDS = /[a-z\u00df-\u052f\u1e00-\u1fff][a-z\u00df-\u052f\u1e00-\u1fff-]{3,}/g;
 /** First halves that keep their hyphen in any text. */
 const COMPOUND_OPENERS = /^(?:self|well|non|cross|half|high|low|long|short|third|first|second|two|three|one|so)$/;
 /** No word is longer; it keeps the search for one from reading a whole paragraph. */
@@ -58,14 +59,14 @@ function seemsOneWord(before: string, [head, tail]: [string, string], { words, h
 }
 
 function spellingOf(lines: string[]): Spelling {
-  const words = new Set<string>();
+  const unbroken: string[] = [];
   const broken: [string, string][] = [];
   lines.forEach((line, index) => {
     const halves = halvesOf(lines[index - 1] ?? "", line);
     if (halves) broken.push(halves);
-    const found: string[] = line.toLowerCase().match(WORDS) ?? [];
-    for (const word of found.slice(halves ? 1 : 0, line.endsWith("-") ? -1 : undefined)) words.add(word);
+    unbroken.push(halves ? line.slice(halves[1].length) : line);
   });
+  const words = new Set(unbroken.join(" ").toLowerCase().match(WORDS));
   const verdicts = broken.map((halves) => isSpeltSolid(halves, words));
   const count = (verdict: boolean): number => verdicts.filter((each) => each === verdict).length;
   return { words, hyphenates: 2 * count(true) + 1 >= count(false) };
