@@ -1,7 +1,7 @@
 import type { Paragraph } from "@deepread/core";
 import type { Language } from "../search/language.ts";
 import { wordsOf } from "../search/words.ts";
-import { briefHead, pagesOfRows, rowsOf } from "../show/rows.ts";
+import { briefHead, isLabel, pagesOfRows, rowsOf, withLabels } from "../show/rows.ts";
 
 /** The part of a paragraph that bears on a question. */
 export interface Excerpt {
@@ -43,16 +43,11 @@ export const excerptOf = (paragraph: Paragraph, score: Scorer): Excerpt =>
 
 function tableExcerpt(paragraph: Paragraph, score: Scorer): Excerpt {
   const { head, rows } = rowsOf(paragraph);
-  const scored = rows.map((row, index) => ({ ...row, index, score: score(row.text) }));
-  const ranked = scored.toSorted((a, b) => b.score - a.score);
-  const [best = { text: paragraph.text, score: 0, index: 0 }] = ranked;
-  const close = ranked.filter((row) => row.score >= best.score * CLOSE_SHARE);
-  // A label without figures heads the rows below it.
-  const wanted = close.flatMap((row) =>
-    row.text.includes(" | ") ? [row] : scored.slice(row.index, row.index + MOST_ROWS),
-  );
-  const taken =
-    rows.length <= MOST_ROWS ? scored : [...new Set(wanted)].slice(0, MOST_ROWS).sort((a, b) => a.index - b.index);
+  const ranked = rows.map((row, index) => ({ row, index, score: score(row.text) })).sort((a, b) => b.score - a.score);
+  const best = ranked[0]?.row ?? paragraph;
+  const close = ranked.filter((each) => each.score >= (ranked[0]?.score ?? 0) * CLOSE_SHARE);
+  const wanted = close.flatMap(({ row, index }) => (isLabel(row) ? rows.slice(index, index + MOST_ROWS) : [row]));
+  const taken = rows.length <= MOST_ROWS ? rows : withLabels(rows, [...new Set(wanted)].slice(0, MOST_ROWS));
   const left = rows.length - taken.length;
   return {
     text: [

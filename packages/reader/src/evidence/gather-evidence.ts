@@ -1,17 +1,18 @@
 import type { Citation, Hit } from "@deepread/core";
+import type { Library } from "../library.ts";
 import { type Inquiry, record } from "../loop/inquiry.ts";
 import { placeKey } from "../loop/state.ts";
 import { languageOf, loadLanguage } from "../search/language.ts";
 import { hitAt, hitText, type OpenDocument } from "../show/passage.ts";
 import { placeLine, remembered } from "../show/text.ts";
 import { openDocument } from "../tools/tool.ts";
-import { type Excerpt, excerptOf, type Scorer, scorerFor } from "./excerpt.ts";
+import { type Excerpt, excerptOf, scorerFor } from "./excerpt.ts";
 
 /** More than are shown, so that a section's second hit is not missed. */
 const CANDIDATES = 10;
 /** With these, the evidence fits on one screen. */
-const MOST_SECTIONS = 4;
-const PARAGRAPHS_PER_SECTION = 2;
+const MOST_SECTIONS = 3;
+const CLOSE_SHARE = 0.7;
 const LONGEST_QUERY = 10_000;
 
 const languageCodeOf = remembered(languageOf);
@@ -24,14 +25,16 @@ export async function gatherEvidence(inquiry: Inquiry): Promise<{ text: string; 
   const { hits } = await library.retrieve({ query, top_k: CANDIDATES, window: 0 }, signal);
   record(inquiry, "tool", { name: "retrieve", args: { query }, status: "done", shown: hits.map(placeKey) });
 
-  const sections = [...Map.groupBy(hits, ({ doc_id, sec_id }) => `${doc_id}:${sec_id}`).values()];
+  const located = [...Map.groupBy(hits, ({ doc_id, sec_id }) => `${doc_id}:${sec_id}`).values()];
+  const sections = await Promise.all(located.map((found) => readBest(library, found, query)));
+  // The search's first choice stays. After it, a section must hold nearly as much of the question as the best does.
+  const least = CLOSE_SHARE * Math.max(...sections.map(({ score }) => score));
+  const worthy = sections.filter(({ score }, rank) => rank === 0 || score >= least);
+
   const blocks: string[] = [];
   const citations: Citation[] = [];
-  for (const found of sections.slice(0, Math.min(MOST_SECTIONS, settings.DEEPREAD_TOP_K))) {
-    const { doc_id, doc_name, revision, sec_id, path } = found[0] as Hit;
-    const open = await openDocument(library, doc_id);
-    const score = scorerFor(query, await loadLanguage(await languageCodeOf(open.tree)));
-    const excerpts = bestOfSection(open, found, score);
+  for (const { open, hit, excerpts } of worthy.slice(0, Math.min(MOST_SECTIONS, settings.DEEPREAD_TOP_K))) {
+    const { doc_id, doc_name, revision, sec_id, path } = hit;
     const read = excerpts.map(([index, excerpt]) => hitAt(open, sec_id, index, excerpt));
     blocks.push([placeLine(doc_name, path), ...read.map((hit) => hitText(hit, open.tree))].join("\n"));
     for (const [para_idx, { pages, quote }] of excerpts) {
@@ -49,15 +52,31 @@ export async function gatherEvidence(inquiry: Inquiry): Promise<{ text: string; 
   return { text: ["These passages match the question best:", ...blocks].join("\n\n"), citations };
 }
 
-/** The best hit, what it introduces, and the paragraph that has most of the question; in the section's order. */
-function bestOfSection({ tree }: OpenDocument, found: Hit[], score: Scorer): [number, Excerpt][] {
-  const { sec_id, para_idx: first } = found[0] as Hit;
-  const paragraphs = tree.sections[sec_id]?.paragraphs ?? [];
-  const excerpts = paragraphs.map((paragraph, index): [number, Excerpt] => [index, excerptOf(paragraph, score)]);
-  const least = excerpts[first]?.[1].score ?? 0;
-  const rivals = excerpts.filter(([index, excerpt]) => index !== first && excerpt.score > 0 && excerpt.score >= least);
-  const best = rivals.sort(([, a], [, b]) => b.score - a.score).map(([index]) => index);
-  const chosen = [first, ...best].slice(0, PARAGRAPHS_PER_SECTION);
-  const introduced = chosen.filter((index) => /[:：]$/.test(paragraphs[index]?.text ?? "")).map((index) => index + 1);
-  return excerpts.filter(([index]) => chosen.includes(index) || introduced.includes(index));
+interface Reading {
+  open: OpenDocument;
+  hit: Hit;
+  /** By `para_idx`, in the section's order. */
+  excerpts: [number, Excerpt][];
+  score: number;
+}
+
+/** A section's best hit, a paragraph that has more of the question if there is one, and what either introduces. */
+async function readBest(library: Library, found: Hit[], query: string): Promise<Reading> {
+  const hit = found[0] as Hit;
+  const open = await openDocument(library, hit.doc_id);
+  const scorer = scorerFor(query, await loadLanguage(await languageCodeOf(open.tree)));
+  const paragraphs = open.tree.sections[hit.sec_id]?.paragraphs ?? [];
+  const all = paragraphs.map((paragraph, index): [number, Excerpt] => [index, excerptOf(paragraph, scorer)]);
+  const scoreAt = (index: number): number => all[index]?.[1].score ?? 0;
+  const best = all.reduce((top, [index]) => (scoreAt(index) > scoreAt(top) ? index : top), hit.para_idx);
+  const chosen = [hit.para_idx, best].flatMap((index) =>
+    /[:：]$/.test(paragraphs[index]?.text ?? "") ? [index, index + 1] : [index],
+  );
+  const excerpts = all.filter(([index]) => chosen.includes(index));
+  return {
+    open,
+    hit,
+    excerpts,
+    score: Math.max(scoreAt(best), scorer(`${hit.path.at(-1) ?? ""}\n${all[best]?.[1].quote}`)),
+  };
 }

@@ -5,13 +5,15 @@ import { conclude, concludeWithoutReply } from "./conclude.ts";
 import { type ModelInquiry, record } from "./inquiry.ts";
 import { judge, type Verdict } from "./judge.ts";
 import { runCalls } from "./run-calls.ts";
-import { sizesOf } from "./sizes.ts";
+import { LEAST_READ_TOKENS, sizesOf } from "./sizes.ts";
 import { isOpen, type Turn } from "./state.ts";
 
 /** Rounds of nothing but repeated calls: the first gets a notice, the second ends the search. */
 const MOST_STALLS = 2;
 /** In the conversation, and then with the evidence alone. */
 const MOST_LAST_TRIES = 2;
+/** Of a request, for all the results of one round. */
+const ROUND_SHARE = 0.5;
 
 /** How often the model is asked to mend each kind of fault. */
 const CORRECTIONS = { silence: 1, grounding: 1, value: 2 } as const;
@@ -51,7 +53,8 @@ async function respond(inquiry: ModelInquiry, turn: Turn): Promise<Verdict | und
 async function useTools(inquiry: ModelInquiry, turn: Turn): Promise<void> {
   const { state, settings } = inquiry;
   const { read, request } = sizesOf(inquiry);
-  await runCalls(inquiry, turn, Math.min(read, Math.max(Math.floor(request / 2 / turn.reply.calls.length), read / 4)));
+  const share = Math.floor((request * ROUND_SHARE) / turn.reply.calls.length);
+  await runCalls(inquiry, turn, Math.min(read, Math.max(share, LEAST_READ_TOKENS)));
   const rounds = state.turns.filter(({ results }) => results.length > 0);
   const stalls = rounds.filter(({ results }) => results.every(({ status }) => status === "repeated"));
   if (rounds.length >= settings.DEEPREAD_MAX_ROUNDS) state.ending = "rounds";

@@ -2,7 +2,10 @@ import type { ToolName } from "@deepread/core";
 
 /** Each piece of advice is given only when the tools that it names are offered. */
 const ADVICE: [ToolName[], string][] = [
-  [["list_documents"], "First find the right documents with list_documents, then pass their ids as docs."],
+  [
+    ["list_documents"],
+    "First choose the right documents, from those below or with list_documents, and pass their ids as docs.",
+  ],
   [
     ["retrieve", "read_section"],
     "Locate with the contents or retrieve, then read_section around what you found: a hit may lack its conditions, units or exceptions.",

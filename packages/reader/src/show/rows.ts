@@ -17,6 +17,7 @@ export interface Rows {
 const ROW_CHARACTERS = 600;
 /** A longer header is read as rows, and not repeated. */
 const HEAD_CHARACTERS = 1200;
+const HEAD_LINE_CHARACTERS = 300;
 
 export function rowsOf({ text, table }: Pick<Paragraph, "text" | "table">): Rows {
   const lines = text.split("\n");
@@ -41,5 +42,26 @@ export function pagesOfRows(rows: Row[], otherwise: number[]): number[] {
   return pages.length > 0 ? pages : otherwise;
 }
 
-/** A header, short enough to stand over a few rows. */
-export const briefHead = (head: string[]): string[] => head.filter(Boolean).map((line) => clip(line, 240));
+/** A header, short enough to stand over a few rows. A label that spans every column is said once. */
+export const briefHead = (head: string[]): string[] =>
+  head.filter(Boolean).map((line) => {
+    const [first, ...others] = line.split(" | ");
+    return clip(
+      others.length > 1 && new Set(others).size === 1 ? `${first} | ${others[0]}` : line,
+      HEAD_LINE_CHARACTERS,
+    );
+  });
+
+/** A row with one cell heads the rows below it. */
+export const isLabel = ({ text }: Row): boolean => !text.includes(" | ");
+
+/** Rows in the table's order. Those whose name recurs get the label that tells them apart. */
+export function withLabels(rows: Row[], chosen: Row[]): Row[] {
+  const nameOf = ({ text }: Row): string => text.split(" | ", 1)[0] ?? "";
+  const byName = Map.groupBy(rows, nameOf);
+  const labels = chosen
+    .filter((row) => (byName.get(nameOf(row))?.length ?? 0) > 1)
+    .flatMap((row) => rows.slice(0, rows.indexOf(row)).findLast(isLabel) ?? []);
+  const kept = new Set([...chosen, ...labels]);
+  return rows.filter((row) => kept.has(row));
+}

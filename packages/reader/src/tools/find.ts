@@ -6,7 +6,7 @@ import { z } from "zod";
 import type { Library } from "../library.ts";
 import { unreadyLine } from "../show/document-line.ts";
 import { hitAt, hitText, type OpenDocument, underPlaces } from "../show/passage.ts";
-import { briefHead, pagesOfRows, rowsOf } from "../show/rows.ts";
+import { briefHead, pagesOfRows, rowsOf, withLabels } from "../show/rows.ts";
 import { counted, inLine, takeFitting } from "../show/text.ts";
 import { literalMatcher, type Matcher, regexMatcher, type Span } from "./matcher.ts";
 import { defineTool, indexSchema, requireDocument } from "./tool.ts";
@@ -16,6 +16,7 @@ const CONTEXT_CHARACTERS = 110;
 const EXCERPTS_PER_PLACE = 3;
 /** A long scan lets other questions have the thread this often. */
 const TURN_MS = 20;
+const LONGEST_STRETCH = 5000;
 const FOOTER_TOKENS = 30;
 
 interface DocumentCount {
@@ -92,23 +93,25 @@ async function* documentsToScan(
   }
 }
 
-/** Adds a document to the tally, pausing after each section. */
+/** Adds a document to the tally, pausing after each stretch of text. */
 function* scan(open: OpenDocument, matcher: Matcher, offset: number, tally: Tally): Generator<void> {
   let matches = 0;
-  const note = (spans: Span[], hit: () => Hit): void => {
-    if (spans.length === 0) return;
-    matches += spans.length;
-    if (tally.places++ >= offset && tally.hits.length < PLACES_PER_PAGE) tally.hits.push(hit());
+  const note = (count: number, hit: () => Hit): void => {
+    matches += count;
+    if (count > 0 && tally.places++ >= offset && tally.hits.length < PLACES_PER_PAGE) tally.hits.push(hit());
   };
   for (const { sec_id, title, untitled, pages, paragraphs } of open.tree.sections) {
     // The document's title and an untitled section's label repeat words that stand elsewhere.
     const isRepeated = untitled || (sec_id === 0 && paragraphs.some(({ text }) => text.includes(title)));
-    if (!isRepeated) note(matcher(title), () => hitAt(open, sec_id, 0, { text: `(heading) ${title}`, pages }));
-    paragraphs.forEach((paragraph, index) => {
-      const spans = matcher(paragraph.text);
-      note(spans, () => hitAt(open, sec_id, index, excerptOf(paragraph, spans, matcher)));
-    });
-    yield;
+    if (!isRepeated) note(matcher(title).length, () => hitAt(open, sec_id, 0, { text: `(heading) ${title}`, pages }));
+    for (const [index, paragraph] of paragraphs.entries()) {
+      let count = 0;
+      for (const stretch of stretchesOf(paragraph.text)) {
+        count += matcher(stretch).length;
+        yield;
+      }
+      note(count, () => hitAt(open, sec_id, index, excerptOf(paragraph, matcher)));
+    }
   }
   const { doc_id, name, live } = open.document;
   tally.scanned++;
@@ -116,20 +119,28 @@ function* scan(open: OpenDocument, matcher: Matcher, offset: number, tally: Tall
   if (matches > 0) tally.documents.push({ doc_id, doc_name: name, matches });
 }
 
-function excerptOf(paragraph: Paragraph, spans: Span[], matcher: Matcher): Pick<Paragraph, "text" | "pages"> {
-  const { text, table, pages } = paragraph;
+/** Each match starts a search of its own, so a very long table or listing is taken line by line. */
+const stretchesOf = (text: string): string[] => (text.length > LONGEST_STRETCH ? text.split("\n") : [text]);
+
+function excerptOf(paragraph: Paragraph, matcher: Matcher): Pick<Paragraph, "text" | "pages"> {
+  const { table, pages } = paragraph;
   const { head, rows } = table ? rowsOf(paragraph) : { head: [], rows: [] };
-  const matching = rows.filter((row) => matcher(row.text).length > 0);
+  const matching = rows
+    .values()
+    .filter((row) => matcher(row.text).length > 0)
+    .take(EXCERPTS_PER_PLACE + 1)
+    .toArray();
   if (matching.length > 0) {
-    const taken = matching.slice(0, EXCERPTS_PER_PLACE);
-    const rest = matching.length > taken.length ? [`… and ${counted(matching.length - taken.length, "more row")}`] : [];
+    const taken = withLabels(rows, matching.slice(0, EXCERPTS_PER_PLACE));
+    const rest = matching.length > EXCERPTS_PER_PLACE ? ["… and more rows"] : [];
     return {
       text: [...briefHead(head), ...taken.map((row) => row.text), ...rest].join("\n"),
       pages: pagesOfRows(taken, pages),
     };
   }
+  const text = stretchesOf(paragraph.text).find((stretch) => matcher(stretch).length > 0) ?? "";
   const stretches: Span[] = [];
-  for (const span of spans) {
+  for (const span of matcher(text)) {
     const start = Math.max(0, span.start - CONTEXT_CHARACTERS);
     const end = Math.min(text.length, Math.min(span.end, span.start + CONTEXT_CHARACTERS) + CONTEXT_CHARACTERS);
     const last = stretches.at(-1);
