@@ -1,5 +1,5 @@
 import { unionOf } from "@deepread/core";
-import { columnsOf } from "./columns.ts";
+import { columnsOf, cutAtGutters } from "./columns.ts";
 import { cellRows, type Fragment, fragmentOf } from "./fragment.ts";
 import { headerCells } from "./header.ts";
 import { headerLineCount } from "./header-lines.ts";
@@ -19,9 +19,10 @@ function tableOf(lines: PhraseLine[], sheet: Sheet, accepts: (draft: Draft) => b
   if (!firstOfBody) return undefined;
   const columns = columnsOf(headerLines, bodyLines);
   if (columns.length > MOST_COLUMNS) return undefined;
-  const header = headerCells(headerLines, firstOfBody.middle, columns, sheet);
+  const cut = (line: PhraseLine): PhraseLine => cutAtGutters(line, columns);
+  const header = headerCells(headerLines.map(cut), firstOfBody.middle, columns, sheet);
   const headerRows = cellRows(header).length;
-  const body = bodyCells(bodyLines, columns, headerRows, sheet);
+  const body = bodyCells(bodyLines.map(cut), columns, headerRows, sheet);
   if (!accepts({ lines, columns, header, body })) return undefined;
   const runs = runsOf(lines);
   return fragmentOf({

@@ -1,7 +1,7 @@
 import { unionOf } from "@deepread/core";
 import { centreX, countOf, firstWhere, widthOf } from "./measures.ts";
-import { hasAmounts, type Phrase, type PhraseLine } from "./phrases.ts";
-import { isYear } from "./wording.ts";
+import { hasAmounts, type Phrase, type PhraseLine, type Piece, phraseOf } from "./phrases.ts";
+import { isCurrencySign, isYear } from "./wording.ts";
 
 export interface Column {
   x0: number;
@@ -105,4 +105,27 @@ export function columnsOf(header: PhraseLine[], body: PhraseLine[]): Column[] {
       filled.has(a) !== filled.has(b) &&
       !(a === clusters[0] && centreX(b) - a.x1 > 6 * em && filled.has(a)),
   );
+}
+
+/** In ems: wider than a word space, though too narrow to part cells before the columns are known. */
+const NARROW_GAP = 0.33;
+
+/** The line with its phrases cut at narrow gaps that fall between columns. */
+export function cutAtGutters(line: PhraseLine, columns: Column[]): PhraseLine {
+  const [first, ...others] = line.phrases.flatMap((phrase) => {
+    const groups: Piece[][] = [];
+    for (const piece of phrase.pieces) {
+      const previous = groups.at(-1)?.at(-1);
+      const isCut =
+        !previous ||
+        (piece.x0 - previous.x1 > NARROW_GAP * phrase.size &&
+          /[\p{L}\p{N}]{2}/u.test(piece.text) &&
+          !isCurrencySign(previous.text) &&
+          reachOf(columns, previous).right < reachOf(columns, piece).left);
+      if (isCut) groups.push([piece]);
+      else groups.at(-1)?.push(piece);
+    }
+    return groups.length > 1 ? groups.map(phraseOf) : [phrase];
+  });
+  return first && line.phrases.length > 1 ? { ...line, phrases: [first, ...others] } : line;
 }

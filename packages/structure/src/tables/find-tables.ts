@@ -48,14 +48,17 @@ function withHeaderAbove(table: Fragment, pool: RunPool, sheet: Sheet): Fragment
 /** Smaller lattices go first, so that a table in a framed page gets its runs before the frame does. */
 function framedTables(runs: TextRun[], sheet: Sheet): Fragment[] {
   const pool = new RunPool(runs);
-  const ruled = findLattices(sheet)
+  const found = findLattices(sheet)
     .sort((a, b) => widthOf(a) * heightOf(a) - widthOf(b) * heightOf(b))
     .flatMap((lattice) => {
       const table = ruledTable(lattice, pool.within(lattice), sheet);
       return table ? pool.take(table) : [];
     })
     .map((table) => (table.isRuled ? pool.take(withHeaderAbove(table, pool, sheet)) : table));
-  return [...withoutParts(ruled, runs, sheet), ...titledTables(runs, pool, sheet)];
+  const ruled = withoutParts(found, runs, sheet);
+  const rest = new RunPool(runs);
+  for (const table of ruled) rest.take(table);
+  return [...ruled, ...titledTables(runs, rest, sheet)];
 }
 
 /** No table reaches across another. */
@@ -82,7 +85,7 @@ const mayBePart = ({ table, isRuled }: Fragment): boolean =>
   !isRuled ||
   table.rows.length <= 2 ||
   table.header_rows === 0 ||
-  table.rows.every(({ cells }) => isFigure(cells[0]?.text || "-"));
+  shareOf(table.rows.slice(table.header_rows), ({ cells }) => isFigure(cells[0]?.text || "-")) > 0.8;
 
 /** With fewer of its runs outside the frames, an aligned table has merely picked up a neighbouring line. */
 const LEAST_UNFRAMED_SHARE = 0.25;
@@ -96,7 +99,7 @@ function withoutParts(framed: Fragment[], runs: TextRun[], sheet: Sheet): Fragme
     sheet,
   ).filter((whole) => shareOf(whole.runs, (run) => !inGrids.has(run)) > LEAST_UNFRAMED_SHARE);
   const inWholes = new Set(wholes.flatMap((whole) => whole.runs));
-  return framed.filter((table) => !table.runs.every((run) => inWholes.has(run)));
+  return framed.filter((table) => shareOf(table.runs, (run) => inWholes.has(run)) < 0.9);
 }
 
 /** The page's tables, top to bottom. No run is in two of them; those in none stay text. */

@@ -57,6 +57,8 @@ export function headerLineCount(lines: PhraseLine[], sheet: Sheet): number {
   const bold = top.findIndex((line) => !isBold(line));
   const marked = edge > 0 ? edge : bold;
   const isRowOfWords = (line: PhraseLine): boolean =>
-    line.phrases.length > 1 && !line.phrases[1]?.bold && (line.x0 < left + line.size || (edge > 0 && bold === edge));
+    line.phrases.length > 1 &&
+    !line.phrases[1]?.bold &&
+    (line.x0 < left + line.size || (bold === edge && line.x0 < (top[0]?.phrases[0].x1 ?? 0)));
   return marked > 0 && top.slice(marked, end).filter(isRowOfWords).length > 1 ? marked : end;
 }

@@ -7,7 +7,7 @@ const LINE_TOLERANCE = 0.42;
 /** Some filings give footnote marks a narrow column of their own. */
 const FARTHEST_MARK = 1.6;
 
-const MARK = /^(?:[\d,/*†‡ ]{1,7}|(?:\(\w{1,2}\),? ?){1,4}|[a-z](?:, ?[a-z])*)$/;
+const MARK = /^(?:[\d,/*†‡ ]{1,7}|(?:\(\w{1,2}\),? ?){1,12}|[a-z](?:, ?[a-z])*)$/;
 
 export const middleOf = (run: TextRun): number => run.baseline - 0.3 * run.size;
 

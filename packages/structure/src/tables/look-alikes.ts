@@ -4,7 +4,7 @@ import { hasAxis } from "./charts.ts";
 import { type Column, reachOf } from "./columns.ts";
 import { cellRows } from "./fragment.ts";
 import type { PlacedCell } from "./grid.ts";
-import { centreX, clusters, countOf, median, neighbours, shareOf, widthOf } from "./measures.ts";
+import { centreX, clusters, countOf, heightOf, median, neighbours, shareOf, widthOf } from "./measures.ts";
 import { hasAmounts, type Phrase, type PhraseLine } from "./phrases.ts";
 import { lengthWithin, strokesBetween } from "./rulings.ts";
 import { isChartArea, isDrawnOn, type Sheet } from "./sheet.ts";
@@ -186,6 +186,14 @@ function isRagged({ lines, header, columns, rows, sheet, isRuled }: Evidence): b
   return inLine.size < (isRuled ? 0.4 : 0.55) * [...byColumn.values()].flat().length;
 }
 
+/** Labels that each have a box of their own. Rules that meet in a grid have been read before. */
+function isDiagram({ area, sheet, phrases, isNumeric }: Evidence): boolean {
+  const sides = strokesBetween(sheet.vertical, area.x0, area.x1).filter(
+    (side) => side.to > area.y0 && side.from < area.y1 && side.to - side.from < heightOf(area) * 0.7,
+  );
+  return !isNumeric && sides.length > 0.8 * phrases.length;
+}
+
 function isChart({ lines, area, sheet, body, columns, header }: Evidence): boolean {
   const isComplete = header.length >= 2 && shareOf(cellRows(body), (row) => row.length === columns.length) > 0.9;
   return isChartArea(sheet, area) || (!isComplete && hasAxis(lines));
@@ -217,6 +225,7 @@ const LOOK_ALIKES = [
   isMathOrCode,
   isRagged,
   isChart,
+  isDiagram,
   isScattered,
 ];
 

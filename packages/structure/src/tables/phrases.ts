@@ -55,6 +55,13 @@ const DIGIT_WIDTH = 0.5;
 const SECTION_NUMBER = /^[A-Z\d]\d?(?:\.\d{1,2})*\.?$/;
 const LEADER = /(?:[.·…_]\s?){4,}|…{2,}/;
 
+/** Figures a space apart, unless the spaces part thousands or the items of a list. */
+const holdsSeveralFigures = (text: string): boolean =>
+  /^[\d$(—−][\d\s$(),.%—−]*$/.test(text) &&
+  /[\d)%—] +[$(\d—−]/.test(text) &&
+  !/[,.] /.test(text) &&
+  (/\d,\d{3}/.test(text) || !/\d \d{3}\b/.test(text));
+
 function piecesOf(run: TextRun): Piece[] {
   const text = run.text.trim();
   const piece = (part: string, x0: number, x1: number): Piece => ({ text: part, x0, x1, y0: run.y0, y1: run.y1, run });
@@ -74,7 +81,7 @@ function piecesOf(run: TextRun): Piece[] {
       (part) => part.text,
     );
   }
-  if (!/^[\d$(—][\d\s$(),.%—]*$/.test(text) || !/[\d)%—] +[$(\d—]/.test(text) || /\d \d{3}\b|[,.] /.test(text)) {
+  if (!holdsSeveralFigures(text)) {
     return text ? [piece(text, run.x0, run.x1)] : [];
   }
   const letterWidth = (run.x1 - run.x0) / text.length;
@@ -149,12 +156,15 @@ function phrasesOf(runs: TextRun[], sheet: Sheet): Phrase[] {
   return isListItem ? [phraseOf(pieces)] : phrases;
 }
 
+/** Weighted so that a long row of footnote marks does not stand for its line. */
+const inkOf = (run: TextRun): number => (run.x1 - run.x0) * run.size ** 3;
+
 /** Runs as lines of phrases, top to bottom. A line of nothing but a leader is left out. */
 export function phraseLines(runs: TextRun[], sheet: Sheet): PhraseLine[] {
   return groupIntoLines(runs).flatMap((line): PhraseLine[] => {
     const [first, ...others] = phrasesOf(line, sheet);
     if (!first) return [];
-    const main = line.reduce((longest, run) => (run.x1 - run.x0 > longest.x1 - longest.x0 ? run : longest));
+    const main = line.reduce((longest, run) => (inkOf(run) > inkOf(longest) ? run : longest));
     const { x0, y0, x1, y1 } = unionOf([first, ...others]);
     const hasLeader = line.some((run) => LEADER.test(run.text));
     return [

@@ -1,11 +1,12 @@
 import { type TextRun, unionOf } from "@deepread/core";
 import { alignedTable } from "./aligned-table.ts";
+import { type Column, reachOf } from "./columns.ts";
 import { cellRows, type Fragment, fragmentOf } from "./fragment.ts";
 import type { PlacedCell } from "./grid.ts";
-import { headerCells } from "./header.ts";
+
 import type { Lattice } from "./lattices.ts";
 import { centreY, countOf, neighbours, shareOf, widthOf } from "./measures.ts";
-import { phraseLines, runsOf } from "./phrases.ts";
+import { type Phrase, type PhraseLine, phraseLines, runsOf } from "./phrases.ts";
 import { bodyCells } from "./rows.ts";
 import { cellsOf, type RuledCell } from "./ruled-cells.ts";
 import { lengthWithin, strokesBetween } from "./rulings.ts";
@@ -18,6 +19,7 @@ import {
   isCaption,
   isFigure,
   isUnits,
+  joinWrapped,
   startsInLowerCase,
 } from "./wording.ts";
 
@@ -104,7 +106,9 @@ function withoutCaptionAndNotes(rows: RuledCell[][]): RuledCell[][] {
 /** Whether a compartment over several columns holds a label for each of them. */
 const isCrammed = ({ left, right, lines }: RuledCell): boolean =>
   right > left &&
-  lines.some(({ phrases }) => phrases.length === right - left + 1 && phrases.every(({ text }) => text.length > 1));
+  lines
+    .slice(0, 1)
+    .some(({ phrases }) => phrases.length === right - left + 1 && phrases.every(({ text }) => text.length > 1));
 
 function isFilledLikeTable(cells: RuledCell[], lattice: Lattice, sheet: Sheet): boolean {
   const filled = cells.filter((cell) => cell.text);
@@ -122,15 +126,52 @@ function isFilledLikeTable(cells: RuledCell[], lattice: Lattice, sheet: Sheet): 
   );
 }
 
-/** Any row numbers will do for a header that is read anew, so long as they come before the body's. */
-const HEADER_OFFSET = -100;
-const aboveBody = (cell: PlacedCell): PlacedCell => ({
-  ...cell,
-  top: cell.top + HEADER_OFFSET,
-  bottom: cell.bottom + HEADER_OFFSET,
-});
+const runsIn = (cells: RuledCell[]): TextRun[] => runsOf(cells.flatMap(({ lines }) => lines));
+const withoutLines = (cells: RuledCell[]): PlacedCell[] => cells.map(({ lines: _, ...cell }) => cell);
 
-/** The table that a lattice frames, unless it is a chart or a page's frame. Where rules are left out, alignment parts the cells. */
+function byColumn({ top, bottom, left, right, lines }: RuledCell, columns: Column[]): PlacedCell[] {
+  const columnOf = (phrase: Phrase): number => Math.min(right, Math.max(left, reachOf(columns, phrase).left));
+  return [
+    ...Map.groupBy(
+      lines.flatMap(({ phrases }) => phrases),
+      columnOf,
+    ),
+  ].map(([column, phrases]) => ({
+    top,
+    bottom,
+    left: column,
+    right: column,
+    text: joinWrapped(phrases.map(({ text }) => text)),
+  }));
+}
+
+/** The header and the body by their rules; where rules are left out, by their alignment in the ruled columns. */
+function readCells(
+  header: RuledCell[],
+  body: RuledCell[],
+  columns: Column[],
+  lattice: Lattice,
+  sheet: Sheet,
+): PlacedCell[][] {
+  const top = body[0]?.top ?? 0;
+  const lacksWalls = lineCount(body.filter(linesUpFigures)) > OVERFULL_SHARE * lineCount(body);
+  return [
+    header.flatMap((cell) => (isCrammed(cell) ? byColumn(cell, columns) : withoutLines([cell]))),
+    lacksWalls || lacksRowRules(body, lattice, sheet)
+      ? bodyCells(phraseLines(runsIn(body), sheet), columns, top, sheet)
+      : withoutLines(body).map((cell) => (cell.text ? cell : { ...cell, bottom: cell.top })),
+  ];
+}
+
+/** Whether the rules part only groups of columns: several rows have figures side by side within one. */
+function lacksColumnRules(body: RuledCell[], columns: Column[]): boolean {
+  const lines = body.flatMap((cell) => cell.lines);
+  const sharesColumn = ({ phrases }: PhraseLine): boolean =>
+    neighbours(phrases).some(([a, b]) => b.amount && reachOf(columns, a).right === reachOf(columns, b).left);
+  return countOf(lines, sharesColumn) > (OVERFULL_SHARE / 2) * lines.length;
+}
+
+/** The table that a lattice frames, unless it is a chart or a page's frame. */
 export function ruledTable(lattice: Lattice, inside: TextRun[], sheet: Sheet): Fragment | undefined {
   const rows = withoutCaptionAndNotes(cellRows(cellsOf(lattice, inside, sheet)));
   const all = rows.flat();
@@ -138,34 +179,14 @@ export function ruledTable(lattice: Lattice, inside: TextRun[], sheet: Sheet): F
   const y0 = lattice.ys[all[0]?.top ?? 0] ?? 0;
   const y1 = lattice.ys[all.reduce((bottom, cell) => Math.max(bottom, cell.bottom), 0) + 1] ?? 0;
   const runs = inside.filter((run) => centreY(run) >= y0 && centreY(run) < y1);
+  const upright = runs.filter((run) => !run.angle);
   const columns = neighbours(lattice.xs).map(([x0, x1]) => ({ x0: x0 + WALL, x1: Math.max(x0 + WALL, x1 - WALL) }));
   const headerRows = headerRowCount(rows);
   const [header, body] = [rows.slice(0, headerRows).flat(), rows.slice(headerRows).flat()];
-  const runsIn = (cells: RuledCell[]): TextRun[] => runsOf(cells.flatMap(({ lines }) => lines));
-  const lacksWalls = (cells: RuledCell[]): boolean =>
-    lineCount(cells.filter(linesUpFigures)) > OVERFULL_SHARE * lineCount(body);
-  const isUpright = runs.every((run) => !run.angle);
-  if (lacksWalls(body.filter(({ left, right }) => left === right)) || (headerRows === 0 && lacksWalls(body))) {
-    return alignedTable(
-      phraseLines(
-        runs.filter((run) => !run.angle),
-        sheet,
-      ),
-      sheet,
-    );
-  }
-  const plain = (cells: RuledCell[]): PlacedCell[] => cells.map(({ lines: _, ...cell }) => cell);
-
-  const labels =
-    isUpright && header.some(isCrammed)
-      ? headerCells(phraseLines(runsIn(header), sheet), lattice.ys[body[0]?.top ?? 0] ?? 0, columns, sheet).map(
-          aboveBody,
-        )
-      : plain(header);
-  const below =
-    isUpright && (lacksWalls(body) || lacksRowRules(body, lattice, sheet))
-      ? bodyCells(phraseLines(runsIn(body), sheet), columns, body[0]?.top ?? 0, sheet)
-      : plain(body).map((cell) => (cell.text ? cell : { ...cell, bottom: cell.top }));
+  if (lacksColumnRules(body, columns)) return alignedTable(phraseLines(upright, sheet), sheet);
+  // Turned labels are in no line, and would be lost if the lines were read anew.
+  const [labels = [], below = []] =
+    upright.length < runs.length ? [header, body].map(withoutLines) : readCells(header, body, columns, lattice, sheet);
   return fragmentOf({
     area: unionOf([{ x0: lattice.x0, x1: lattice.x1, y0, y1 }, ...runs]),
     page: sheet.page,

@@ -33,6 +33,8 @@ const SEAM = 0.3;
 
 /** More than a table has columns; bounds the search on a page of heat maps. */
 const MOST_PATCHES_ABREAST = 40;
+/** More lines in one direction are a map or a hatching. Tables are then found by alignment alone. */
+const MOST_STROKES = 4000;
 const RULES_SAMPLED = 60;
 
 function mergeStrokes(strokes: Stroke[], joint = JOINT): Stroke[] {
@@ -47,7 +49,8 @@ function mergeStrokes(strokes: Stroke[], joint = JOINT): Stroke[] {
       }
     }
   }
-  return merged.filter(({ from, to }) => to - from >= SHORTEST_STROKE).sort((a, b) => a.at - b.at);
+  const long = merged.filter(({ from, to }) => to - from >= SHORTEST_STROKE);
+  return long.length > MOST_STROKES ? [] : long.sort((a, b) => a.at - b.at);
 }
 
 export const strokesBetween = (strokes: Stroke[], low: number, high: number): Stroke[] =>

@@ -51,7 +51,9 @@ function hasOwnHeader({ table, headerStandsOut }: Fragment, rows: PlacedCell[][]
   const body = Map.groupBy(rows.slice(table.header_rows).flat(), (cell) => cell.left);
   const ofAmounts = [...body].filter(([left, cells]) => left > 0 && shareOf(cells, ({ text }) => isAmount(text)) > 0.5);
   const isLabelled = (column: number): boolean =>
-    labels.some(({ left, right, text }) => left <= column && column <= right && !isAmount(text));
+    labels.some(
+      ({ left, right, text }) => left <= column && column <= right && !isAmount(text) && /\p{L}|\d{4}/u.test(text),
+    );
   return shareOf(ofAmounts, ([column]) => isLabelled(column)) > 0.5;
 }
 

@@ -6,7 +6,7 @@ const FOOTNOTE_MARK = String.raw`(?:\s?(?:\(\w{1,2}\)|[*†‡¹²³⁴⁵⁶⁷
 const NUMBER = new RegExp(
   String.raw`^[~∼≈<>≤≥±+\-−–*(（\s]*${CURRENCY}?[\s(\-−]*(?:\d(?:[\d,.]*\d)?|\.\d+)\s?[)）]?\s?(?:[%‰x×KMB]|bps?|pts?\.?)?\s?\)?(?:\s?[(±]\s?[\d.−-]+\)?)?${FOOTNOTE_MARK}$`,
 );
-const NIL = new RegExp(String.raw`^${CURRENCY}?\s?(?:[-–—−―]{1,3}|n/?a|n/?m|\*{1,2})\s?%?$`, "i");
+const NIL = new RegExp(String.raw`^${CURRENCY}?\s?(?:[-–—−―_]{1,3}|n/?a|n/?m|\*{1,2})\s?%?$`, "i");
 const YEAR = new RegExp(String.raw`^(?:19|20)\d\d${FOOTNOTE_MARK}$`);
 const CJK = /[\u2e80-\u9fff\uf900-\ufaff\uff00-\uffef]/;
 
