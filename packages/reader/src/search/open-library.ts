@@ -1,6 +1,6 @@
 import { isReady } from "@deepread/store";
 import type { DocumentPage, Library } from "../library.ts";
-import { searchCards } from "./keyword-search.ts";
+import { findDocuments } from "./find-documents.ts";
 import { parseQuery } from "./query.ts";
 import { type Retriever, retrieve } from "./retrieve.ts";
 
@@ -16,7 +16,7 @@ export function openLibrary(retriever: Retriever): Library {
     document: async (reference) => documents.pin(await documents.require(reference)),
     tree: ({ live }) => trees(live.build),
     async listDocuments(options) {
-      const page = options.query ? await findDocuments(retriever, options) : await documents.page(true, options);
+      const page = options.query ? await listByQuery(retriever, options) : await documents.page(true, options);
       return { ...page, documents: page.documents.filter(isReady).map((document) => documents.pin(document)) };
     },
     async *scanDocuments(where) {
@@ -28,13 +28,13 @@ export function openLibrary(retriever: Retriever): Library {
   };
 }
 
-async function findDocuments(
+async function listByQuery(
   { index, documents, prepare }: Retriever,
   { query = "", where, offset = 0, limit }: ListOptions,
 ): Promise<DocumentPage> {
   const [named, { languages }] = await Promise.all([documents.named(undefined, where), prepare()]);
-  const { terms } = parseQuery(query, languages);
-  const cards = await searchCards(index, documents.filter(named, where), terms, offset + limit + SPARE_CARDS);
+  const filter = documents.filter(named, where);
+  const { cards } = await findDocuments(index, filter, parseQuery(query, languages), offset + limit + SPARE_CARDS);
   const ready = await documents.ready(cards.matches.map(({ doc_id }) => doc_id));
   const found = cards.matches.flatMap(({ doc_id, build }) => {
     const document = ready.get(doc_id);

@@ -3,12 +3,13 @@ import { openEmbedder, openReranker, type SearchModelSettings } from "@deepread/
 import { type BlobStore, type Documents, type RecordStore, type SearchIndex, Table } from "@deepread/store";
 import type { Library, Scope } from "../library.ts";
 import { accepts, CORPUS_STATES, type CorpusState, isSpaceOf, mismatch } from "./corpus-state.ts";
+import type { QueryVector } from "./gather.ts";
 import { type BuildToIndex, checkEmbedding, indexBuild, removeBuild } from "./indexer.ts";
 import { loadLanguage } from "./language.ts";
 import { openLibrary } from "./open-library.ts";
 import { EmbeddingCache, Embeddings } from "./passage-embeddings.ts";
 import { type ReindexOptions, reindex } from "./reindex.ts";
-import type { QueryVector, Retriever } from "./retrieve.ts";
+import type { Retriever } from "./retrieve.ts";
 import { ScopedDocuments } from "./scoped-documents.ts";
 import { cachedTrees } from "./tree-cache.ts";
 

@@ -9,11 +9,11 @@ import {
 import type { Passage } from "@deepread/store";
 
 /** A longer paragraph is found in parts, so that five hits stay short and a small embedding model reads each whole. */
-const TEXT_TOKENS = Number(process.env.TT ?? 200);
+const TEXT_TOKENS = 280;
 /** Rows say little without their neighbours, and every part repeats the header. */
-const TABLE_TOKENS = Number(process.env.TB ?? 400);
+const TABLE_TOKENS = 300;
 /** A header longer than this is cut short where it is repeated. */
-const HEADER_TOKENS = 200;
+const HEADER_TOKENS = 150;
 
 /** Where text may be cut, from the best place to the worst. */
 const BREAKS = [/(?<=\n)/, /(?<=[.!?]["”')]? )(?=\P{Ll})|(?<=[。！？])/u, /(?<=[;,:] |[；，、])/, /(?<= )/, /(?<=.)/su];
@@ -22,8 +22,11 @@ type Part = Pick<Passage, "text" | "pages">;
 
 /** What can be found in a document, in reading order. */
 export function passagesOf(tree: ParsedDocument): Passage[] {
-  return tree.sections.flatMap(({ sec_id, paragraphs }) => {
+  return tree.sections.flatMap(({ sec_id, title, untitled, pages, paragraphs }) => {
     const path = headingPath(tree, sec_id);
+    // A heading with nothing below it is in no other passage's path. It is cited as its section's first paragraph.
+    const isBare = sec_id > 0 && paragraphs.length === 0 && tree.sections[sec_id + 1]?.parent_id !== sec_id;
+    if (isBare && title && !untitled) return [{ sec_id, para_idx: 0, path, pages, text: title }];
     return paragraphs.flatMap((paragraph, para_idx) =>
       partsOf(paragraph).map((part) => ({ sec_id, para_idx, path, ...part })),
     );

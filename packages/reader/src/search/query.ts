@@ -1,17 +1,24 @@
 import type { TermWeights } from "@deepread/store";
+import { nameTerm } from "./cards.ts";
 import type { Language } from "./language.ts";
+import { pairsOf } from "./terms.ts";
 import { type Word, wordsOf } from "./words.ts";
 
 /** Elasticsearch takes 1,024 clauses at the least, and a search slows with each. */
-const MAX_TERMS = 512;
-const CHARACTER_WEIGHT = Number(process.env.CW ?? 0.7);
-const E = (k: string, d: number): number => Number(process.env[k] ?? d);
+const MAX_TERMS = 400;
+/** A single Chinese character is sometimes a word, and more often a part of one. */
+const CHARACTER_WEIGHT = 0.4;
+/** A pair scores on top of its two words. */
+const PAIR_WEIGHT = 0.8;
+/** File names run words together: AmericanWaterWorks.pdf. */
+const JOINED_WORDS = [2, 3];
 
+/** Terms in each of the corpus's languages. */
 export interface Query {
-  /** In each of the corpus's languages. */
+  /** For passages, and the text on cards. */
   terms: TermWeights;
-  languages: Language[];
-  words: Word[];
+  /** For the names on cards. */
+  names: TermWeights;
 }
 
 /** No character in a query has a meaning of its own. */
@@ -19,20 +26,25 @@ export function parseQuery(query: string, languages: Language[]): Query {
   const all = wordsOf(query);
   const telling = all.filter((word) => !languages.some((language) => language.isStopWord(word)));
   const words = telling.length > 0 ? telling : all;
-  const terms: TermWeights = new Map();
-  const add = (term: string, weight: number): void => {
-    if (terms.size < MAX_TERMS && weight > 0)
-      terms.set(term, terms.has(term) ? Math.min(weight * 2, (terms.get(term) ?? 0) + weight * E("QT", 0)) : weight);
+  const weighed = (some: Word[]): [string, number][] =>
+    some.flatMap((word) =>
+      languages.map(({ term }): [string, number] => [term(word), word.kind === "character" ? CHARACTER_WEIGHT : 1]),
+    );
+  const pairs = languages.flatMap((language) => pairsOf(all, language));
+  return {
+    terms: firstOf([...weighed(words), ...pairs.map((pair): [string, number] => [pair, PAIR_WEIGHT])]),
+    names: firstOf(weighed([...words, ...joined(words)]).map(([term, weight]) => [nameTerm(term), weight])),
   };
-  for (const word of words) for (const term of new Set(languages.map((l) => l.term(word)))) add(term, weightOf(word));
-  for (const word of words) if (word.capitals) add(`_${word.text}`, E("AW", 0));
-  words.forEach((word, i) => {
-    const before = words[i - 1];
-    if (before && word.kind === "letters" && before.kind === "letters")
-      for (const l of languages) add(`${l.term(before)}_${l.term(word)}`, E("PW", 0));
-  });
-  return { terms, languages, words };
 }
 
-const weightOf = ({ kind, text }: Word): number =>
-  kind === "character" ? CHARACTER_WEIGHT : /^\d/.test(text) ? E("NW", 1) : 1;
+const firstOf = (terms: [string, number][]): TermWeights => new Map(new Map(terms).entries().take(MAX_TERMS));
+
+function joined(words: Word[]): Word[] {
+  return JOINED_WORDS.flatMap((length) =>
+    words.flatMap((_, start): Word[] => {
+      const run = words.slice(start, start + length);
+      const isName = run.length === length && run.every(({ kind }) => kind === "letters");
+      return isName ? [{ kind: "letters", text: run.map(({ text }) => text).join("") }] : [];
+    }),
+  );
+}

@@ -6,30 +6,16 @@ import {
   type SearchSettings,
 } from "@deepread/core";
 import type { Reranker } from "@deepread/models";
-import {
-  byRank,
-  type IndexFilter,
-  type Match,
-  type Matches,
-  type ReadyDocument,
-  type SearchIndex,
-  type VectorSpace,
-} from "@deepread/store";
-import { fuse } from "./fuse.ts";
-import { searchKeywords } from "./keyword-search.ts";
+import type { IndexFilter, Match, ReadyDocument, SearchIndex } from "@deepread/store";
+import { distinct, gather, keyOf, type QueryVector, type SearchPlan } from "./gather.ts";
 import type { Language } from "./language.ts";
 import { withHeadings } from "./passages.ts";
-import { parseQuery, type Query } from "./query.ts";
-import { rescore } from "./rescore.ts";
+import { parseQuery } from "./query.ts";
+import { type Candidate, rank, withRerankerScores } from "./rank.ts";
 import type { ScopedDocuments } from "./scoped-documents.ts";
 import { searchTree } from "./search-tree.ts";
 import type { LoadTree } from "./tree-cache.ts";
 import { withWindows } from "./windows.ts";
-
-export interface QueryVector {
-  space: VectorSpace;
-  vector: Float32Array;
-}
 
 export interface Retriever {
   settings: Pick<ReaderSettings, "DEEPREAD_TOP_K" | "DEEPREAD_WINDOW"> & Pick<SearchSettings, "RERANK_CANDIDATES">;
@@ -41,8 +27,11 @@ export interface Retriever {
   prepare(query?: string, signal?: AbortSignal): Promise<{ languages: Language[]; meaning?: QueryVector }>;
 }
 
-/** Every request ranks at least this many, so that its pages follow one order. */
-const CANDIDATES = Number(process.env.CA ?? 100);
+/** The documents of the matches, by id. */
+type Owners = Map<string, ReadyDocument>;
+
+/** How many matches are ranked together. It does not follow the page asked for, so that all pages share one order. */
+const DEPTHS = [100, 1200];
 /** Builds on their way in or out can crowd out live ones; each further search leaves out those met so far. */
 const MAX_SEARCHES = 8;
 
@@ -59,10 +48,19 @@ export async function retrieve(
   ]);
   if (named?.length === 0) return { hits: [], total: 0 };
   const filter = { ...documents.filter(named, request.where), sections: await sectionsOf(retriever, named, request) };
-  const limit = Math.max(CANDIDATES, settings.RERANK_CANDIDATES, offset + top_k);
   const query = parseQuery(request.query, languages);
-  const { matches, total, owners } = await searchLive(retriever, { filter, query, meaning, limit }, named);
-  const ranked = await rerank(retriever, request.query, matches, owners, signal);
+  const owners: Owners = new Map(named?.map((document) => [document.doc_id, document]));
+  let ranked: Candidate[] = [];
+  let total = 0;
+  for (const limit of DEPTHS) {
+    const found = await searchLive(retriever, { filter, query, meaning, limit }, owners);
+    const before = new Set(ranked.map(keyOf));
+    const further = found.candidates.filter((candidate) => !before.has(keyOf(candidate)));
+    ranked =
+      before.size > 0 ? [...ranked, ...further] : await rerank(retriever, request.query, further, owners, signal);
+    total = Math.max(found.total, ranked.length);
+    if (ranked.length >= Math.min(total, offset + top_k)) break;
+  }
 
   const hits = ranked.slice(offset, offset + top_k).flatMap(({ doc_id, passage }) => {
     const owner = owners.get(doc_id);
@@ -101,78 +99,47 @@ async function sectionsOf(
   return [sec_id, (after?.sec_id ?? sections.length) - 1];
 }
 
-interface Plan {
-  filter: IndexFilter;
-  query: Query;
-  meaning: QueryVector | undefined;
-  limit: number;
-}
-
-/** Matches in the builds that this scope reads, and in no others. */
+/** Matches in the builds that this scope reads, and in no others. It adds their documents to `owners`. */
 async function searchLive(
-  retriever: Retriever,
-  plan: Plan,
-  named: ReadyDocument[] | undefined,
-): Promise<Matches & { owners: Map<string, ReadyDocument> }> {
-  const { index, documents, trees } = retriever;
+  { index, documents, trees }: Retriever,
+  plan: SearchPlan,
+  owners: Owners,
+): Promise<{ candidates: Candidate[]; total: number }> {
   const exceptBuilds: string[] = [];
-  const owners = new Map(named?.map((document) => [document.doc_id, document]));
+  const isRead = ({ doc_id, build }: Match): boolean => documents.buildOf(owners.get(doc_id)) === build;
   for (let searches = 1; ; searches++) {
+    const found = await gather(index, { ...plan, filter: { ...plan.filter, exceptBuilds } });
+    const matches = [...found.byKeyword, ...found.byMeaning];
+    const unknown = matches.map(({ doc_id }) => doc_id).filter((id) => !owners.has(id));
+    for (const [id, document] of await documents.ready(unknown)) owners.set(id, document);
+    const stale = new Set(matches.filter((match) => !isRead(match)).map(({ build }) => build));
+    exceptBuilds.push(...stale);
+    if (stale.size > 0 && searches < MAX_SEARCHES) continue;
+
     const outdated = [...owners.values()].filter((document) => documents.isOutdated(document));
     const fromTrees = await Promise.all(
       outdated.map(async (document) => {
         const pinned = documents.pin(document);
-        return searchTree(pinned, await trees(pinned.live.build), plan.filter, plan.query.terms);
+        return searchTree(pinned, await trees(pinned.live.build), plan);
       }),
     );
-    const filter = { ...plan.filter, exceptBuilds };
-    const { matches, total } = await searchIndex(index, { ...plan, filter }, fromTrees.flat());
-    const unknown = matches.map(({ doc_id }) => doc_id).filter((id) => !owners.has(id));
-    for (const [id, document] of await documents.ready(unknown)) owners.set(id, document);
-    const isRead = ({ doc_id, build }: Match): boolean => documents.buildOf(owners.get(doc_id)) === build;
-    const stale = new Set(matches.filter((match) => !isRead(match)).map(({ build }) => build));
-    if (stale.size === 0 || searches === MAX_SEARCHES) return { matches: matches.filter(isRead), total, owners };
-    exceptBuilds.push(...stale);
+    const byKeyword = distinct([...found.byKeyword.filter(isRead), ...fromTrees.flat()]);
+    return { candidates: rank({ ...found, byKeyword, byMeaning: found.byMeaning.filter(isRead) }), total: found.total };
   }
 }
-
-async function searchIndex(
-  index: SearchIndex,
-  { filter, query, meaning, limit }: Plan,
-  more: Match[],
-): Promise<Matches> {
-  const [keywords, nearest] = await Promise.all([
-    searchKeywords(index, filter, query.terms, limit),
-    meaning && index.searchVectors(meaning.space, filter, meaning.vector, limit),
-  ]);
-  const inTrees = new Set(more.map(({ build }) => build));
-  const indexed = keywords.matches.filter(({ build }) => !inTrees.has(build));
-  const byKeyword = rescore([...indexed, ...more].sort(byRank).slice(0, limit), query, keywords.leads);
-  const matches = nearest ? fuse(byKeyword, nearest) : byKeyword;
-  return { matches, total: Math.max(keywords.total + more.length, matches.length) };
-}
-
-const RERANK_SHARE = Number(process.env.RS ?? 1);
 
 async function rerank(
   { reranker, settings }: Retriever,
   query: string,
-  matches: Match[],
-  owners: Map<string, ReadyDocument>,
+  candidates: Candidate[],
+  owners: Owners,
   signal: AbortSignal | undefined,
-): Promise<Match[]> {
-  if (!reranker || matches.length < 2) return matches;
-  const read = matches.slice(0, settings.RERANK_CANDIDATES);
+): Promise<Candidate[]> {
+  if (!reranker || candidates.length < 2) return candidates;
+  const read = candidates.slice(0, settings.RERANK_CANDIDATES);
   const several = new Set(read.map(({ doc_id }) => doc_id)).size > 1;
   const texts = read.map(
     ({ doc_id, passage }) => (several ? `${owners.get(doc_id)?.name}\n` : "") + withHeadings(passage),
   );
-  const scores = await reranker.score(query, texts, signal);
-  const reranked = read.map((match, position) => ({ ...match, score: scores[position] ?? -Infinity })).sort(byRank);
-  const rank = new Map(reranked.map((m, i) => [m.passage, i]));
-  const K = Number(process.env.RK ?? 5);
-  const mixed = read
-    .map((m, i) => ({ ...m, score: RERANK_SHARE / (K + (rank.get(m.passage) ?? 0)) + (1 - RERANK_SHARE) / (K + i) }))
-    .sort(byRank);
-  return [...mixed, ...matches.slice(read.length)];
+  return [...withRerankerScores(read, await reranker.score(query, texts, signal)), ...candidates.slice(read.length)];
 }

@@ -1,5 +1,6 @@
 import type { ParsedDocument } from "@deepread/core";
-import type { IndexFilter, Match, ReadyDocument, TermWeights } from "@deepread/store";
+import { byRank, type Match, type ReadyDocument } from "@deepread/store";
+import type { SearchPlan } from "./gather.ts";
 import { languageOf, loadLanguage } from "./language.ts";
 import { passagesOf } from "./passages.ts";
 import { weighPassages } from "./weigh-passages.ts";
@@ -8,13 +9,14 @@ import { weighPassages } from "./weigh-passages.ts";
 export async function searchTree(
   { doc_id, name, live }: ReadyDocument,
   tree: ParsedDocument,
-  { sections: [first, last] = [0, Infinity] }: IndexFilter,
-  query: TermWeights,
+  { filter, query, limit }: SearchPlan,
 ): Promise<Match[]> {
   const language = await loadLanguage(await languageOf(tree));
-  return weighPassages(name, tree, passagesOf(tree), language).flatMap(({ terms, ...passage }, position) => {
-    const score = query.entries().reduce((sum, [term, weight]) => sum + weight * (terms.get(term) ?? 0), 0);
+  const [first, last] = filter.sections ?? [0, Infinity];
+  const matches = weighPassages(name, tree, passagesOf(tree), language).flatMap(({ terms, ...passage }, position) => {
+    const score = query.terms.entries().reduce((sum, [term, weight]) => sum + weight * (terms.get(term) ?? 0), 0);
     const found = score > 0 && passage.sec_id >= first && passage.sec_id <= last;
     return found ? [{ doc_id, build: live.build, position, score, passage }] : [];
   });
+  return matches.sort(byRank).slice(0, limit);
 }

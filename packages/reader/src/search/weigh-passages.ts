@@ -1,113 +1,93 @@
-import type { ParsedDocument } from "@deepread/core";
+import type { Paragraph, ParsedDocument } from "@deepread/core";
 import { type IndexedPassage, MAX_TERM_WEIGHT, type Passage } from "@deepread/store";
 import type { Language } from "./language.ts";
+import { isNumber, labelTerms, pairsOf, termsOf } from "./terms.ts";
 import { wordsOf } from "./words.ts";
 
-const E = (k: string, d: number): number => Number(process.env[k] ?? d);
+/** BM25's saturation, and its correction for length, which is mild since passages are of bounded size. */
+const K1 = 1.2;
+const B = 0.5;
 
-const K1 = E("K1", 1.2);
-const B = E("B", 0.5);
-const HEADING_MENTIONS = E("HM", 1);
-const HEADING_DECAY = E("HD", 0.5);
+/** A heading or a caption says what a passage is about as well as this many mentions in its text. */
+const LABEL_MENTIONS = 2;
+/** Each heading further up counts this much of the one below. */
+const HEADING_DECAY = 0.4;
+/** Of a figure's text, the caption comes first and is about this long. */
+const CAPTION_CHARACTERS = 150;
+/** A table is not wordy for having many figures. */
+const LENGTH_OF_A_NUMBER = 0.4;
+/** The words of a document's name choose the document, and say little about where in it to look. */
+const OWN_NAME_WEIGHT = 0.4;
+/** Counted as if it had this many more passages, or in a short document no word could be rare. */
+const UNSEEN_PASSAGES = 30;
 
+/** The index keeps whole numbers. The highest weight of BM25 in a long document is about 16. */
 export const STEPS_PER_POINT = 32;
 
 export const toSteps = (points: number): number =>
   Math.min(Math.max(Math.round(points * STEPS_PER_POINT), 1), MAX_TERM_WEIGHT);
 
+/** BM25's inverse document frequency. */
 export const rarity = (holding: number, all: number): number => Math.log(1 + (all - holding + 0.5) / (holding + 0.5));
 
+/**
+ * BM25 over text, caption and heading path, with the statistics of this document alone. A company's name is rare in a
+ * corpus and says nothing within its own report; and so no other document can change how this one's passages rank.
+ */
 export function weighPassages(
   name: string,
   tree: ParsedDocument,
   passages: Passage[],
   language: Language,
 ): IndexedPassage[] {
-  const termsOf = (text: string): string[] => wordsOf(text).map(language.term);
-  const pairsOf = (text: string): string[] => {
-    const t = wordsOf(text)
-      .filter((w) => w.kind === "letters" && !language.isStopWord(w))
-      .map(language.term);
-    return t.slice(1).map((x, i) => `${t[i]}_${x}`);
-  };
-  const initialsOf = (text: string): string[] => {
-    const w = wordsOf(text.replace(/\(.*?\)/g, "")).filter((w) => w.kind === "letters");
-    const out: string[] = [];
-    for (const l of [w, w.filter((x) => !language.isStopWord(x))])
-      if (l.length <= 7)
-        for (let a = 0; a < l.length; a++)
-          for (let b = a + 3; b <= l.length; b++)
-            if (l.length - (b - a) <= 2)
-              out.push(
-                `_${l
-                  .slice(a, b)
-                  .map((x) => x.text[0])
-                  .join("")}`,
-              );
-    return out;
-  };
-  const texts = passages.map(({ text }) => termsOf(text));
-  const lengths = passages.map((_, i) => (texts[i] ?? []).reduce((s, t) => s + (/^\d/.test(t) ? E("NL", 1) : 1), 0));
-  const meanLength = lengths.reduce((sum, n) => sum + n, 0) / texts.length || 1;
+  const texts = passages.map((passage) => ({ passage, terms: termsOf(passage.text, language) }));
+  const meanLength = texts.reduce((sum, { terms }) => sum + lengthOf(terms), 0) / texts.length || 1;
+  const headings = headingMentions(tree, language);
   const holding = new Map<string, number>();
-  const own = new Set(termsOf(E("TN", 0) ? `${name} ${tree.title}` : name));
-  const [TD, PAD, CM, TP, RL, MINL, HX] = [
-    E("TD", 1),
-    E("PAD", 0),
-    E("CM", 0),
-    E("TP", 1),
-    E("RL", 0),
-    E("MINL", 0),
-    E("HX", 0),
-  ];
-  const PW = E("PW", 0),
-    AW = E("AW", 0),
-    PA = E("PA", 0);
 
-  const mentions = passages.map(({ path, text, sec_id, para_idx }, position) => {
-    const terms = texts[position] ?? [];
-    const paragraph = tree.sections[sec_id]?.paragraphs[para_idx];
-    const each = 1 / (1 - B + (B * Math.max(lengths[position] ?? 0, MINL * meanLength)) / meanLength);
-    const counts = new Map<string, number>();
-    const add = (ts: Iterable<string>, n: number): void => {
-      if (n) for (const t of ts) counts.set(t, (counts.get(t) ?? 0) + n);
+  const counted = texts.map(({ passage, terms }) => {
+    const mentions = new Map(headings[passage.sec_id]);
+    const add = (more: Iterable<string>, worth: number): void => {
+      for (const term of more) mentions.set(term, (mentions.get(term) ?? 0) + worth);
     };
-    add(terms, each);
-    const labels = paragraph?.table ? text.split("\n").map((l) => l.split(" | ")[0] ?? "") : [];
-    const extra = (t: string): string[] => [...(PW ? pairsOf(t) : []), ...(AW ? initialsOf(t) : [])];
-    add(new Set(labels.flatMap(termsOf)), RL);
-    add(new Set(labels.flatMap(extra)), 1);
-    if (PA && !paragraph?.table) add(pairsOf(text), each);
-    const caption = paragraph?.table?.caption ?? "";
-    add(new Set([...termsOf(caption), ...extra(caption)]), CM);
-    path.forEach((title, depth) =>
-      add(new Set([...termsOf(title), ...extra(title)]), HEADING_MENTIONS * HEADING_DECAY ** (path.length - 1 - depth)),
-    );
-    for (const [term, count] of counts) holding.set(term, (holding.get(term) ?? 0) + Math.min(count / each, 1));
-    return counts;
-  });
-  const headingDf = new Map<string, number>();
-  for (const s of tree.sections)
-    for (const t of new Set(termsOf(s.title))) headingDf.set(t, (headingDf.get(t) ?? 0) + 1);
-
-  return passages.map((passage, position) => {
-    const terms = mentions[position] ?? new Map<string, number>();
     const paragraph = tree.sections[passage.sec_id]?.paragraphs[passage.para_idx];
-    const prior = (paragraph?.table ? TP : 1) * Math.min(1, ((texts[position]?.length ?? 0) + 1) / 20) ** E("SH", 0);
-    const head = new Set(termsOf(passage.path.at(-1) ?? ""));
-    for (const [term, count] of terms) {
-      const inHead = head.has(term)
-        ? (HX * rarity(headingDf.get(term) ?? 0, tree.sections.length)) / Math.sqrt(head.size)
-        : 0;
-      terms.set(
-        term,
-        toSteps(
-          prior *
-            (own.has(term) ? TD : 1) *
-            (inHead + (rarity(holding.get(term) ?? 0, passages.length + PAD) * count * (K1 + 1)) / (count + K1)),
-        ),
-      );
-    }
-    return { ...passage, terms };
+    const worth = 1 / (1 - B + (B * lengthOf(terms)) / meanLength);
+    add(terms, worth);
+    add(labelTerms(captionOf(paragraph), language), LABEL_MENTIONS);
+    if (paragraph?.table) add(rowLabelPairs(passage.text, language), 1);
+    for (const [term, count] of mentions) holding.set(term, (holding.get(term) ?? 0) + Math.min(count / worth, 1));
+    return { ...passage, terms: mentions };
   });
+
+  const ownName = new Set(termsOf(name, language));
+  for (const { terms } of counted) {
+    for (const [term, count] of terms) {
+      const points =
+        (rarity(holding.get(term) ?? 0, passages.length + UNSEEN_PASSAGES) * count * (K1 + 1)) / (count + K1);
+      terms.set(term, toSteps(ownName.has(term) ? points * OWN_NAME_WEIGHT : points));
+    }
+  }
+  return counted;
 }
+
+const lengthOf = (terms: string[]): number =>
+  terms.reduce((sum, term) => sum + (isNumber(term) ? LENGTH_OF_A_NUMBER : 1), 0);
+
+/** For each section, what its heading and those above it are worth. Section 0 has the document's title. */
+function headingMentions({ sections }: ParsedDocument, language: Language): Map<string, number>[] {
+  const mentions: Map<string, number>[] = [];
+  for (const { parent_id, title, untitled } of sections) {
+    const above = [...(mentions[parent_id ?? -1] ?? [])];
+    const own = new Map(untitled ? above : above.map(([term, worth]) => [term, worth * HEADING_DECAY]));
+    for (const term of untitled ? [] : labelTerms(title, language))
+      own.set(term, (own.get(term) ?? 0) + LABEL_MENTIONS);
+    mentions.push(own);
+  }
+  return mentions;
+}
+
+const captionOf = (paragraph: Paragraph | undefined): string =>
+  paragraph?.kind === "figure" ? paragraph.text.slice(0, CAPTION_CHARACTERS) : (paragraph?.table?.caption ?? "");
+
+const rowLabelPairs = (rows: string, language: Language): Set<string> =>
+  new Set(rows.split("\n").flatMap((row) => pairsOf(wordsOf(row.split(" | ", 1)[0] ?? ""), language)));

@@ -11,6 +11,7 @@ export function withWindows(hits: Hit[], window: number, paragraphsOf: (hit: Hit
   return hits.flatMap((hit) => {
     if (shown.has(formatCoordinate(hit))) return [];
     const paragraphs = paragraphsOf(hit);
+    if (paragraphs.length === 0) return [hit];
     const inSection = hits.filter(({ doc_id, sec_id }) => doc_id === hit.doc_id && sec_id === hit.sec_id);
     const isNear = (index: number): boolean =>
       index in paragraphs && inSection.some(({ para_idx }) => Math.abs(para_idx - index) <= window);

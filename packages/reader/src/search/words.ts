@@ -22,6 +22,8 @@ export interface Word {
   kind: "letters" | "exact" | "character";
   /** Written in capitals, as "IT" and "WHO" are. */
   capitals?: boolean;
+  /** Chinese, Japanese or Korean. */
+  unspaced?: boolean;
 }
 
 let segmenter: Intl.Segmenter | undefined;
@@ -41,8 +43,8 @@ export function wordsOf(text: string): Word[] {
 function addCharacters(words: Word[], run: string): void {
   let previous = "";
   for (const character of run) {
-    if (previous) words.push({ text: previous + character, kind: "exact" });
-    words.push({ text: character, kind: "character" });
+    if (previous) words.push({ text: previous + character, kind: "exact", unspaced: true });
+    words.push({ text: character, kind: "character", unspaced: true });
     previous = character;
   }
 }

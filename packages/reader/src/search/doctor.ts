@@ -1,0 +1,59 @@
+import { type Check, messageOf } from "@deepread/core";
+import { openEmbedder, openReranker, type SearchModelSettings } from "@deepread/models";
+
+const QUERY = "How much does the kitten weigh?";
+const RELEVANT = "The kitten weighs two kilograms.";
+const IRRELEVANT = "Trains to the airport leave from platform four.";
+
+/** Tries the embedding model and the reranker that are set on a question with an obvious answer. */
+export async function checkSearchModels(settings: SearchModelSettings): Promise<Check[]> {
+  return [
+    await attempt("embedding model", () => checkEmbedder(settings)),
+    await attempt("reranker", () => checkReranker(settings)),
+  ];
+}
+
+type Finding = Omit<Check, "name">;
+
+async function attempt(name: string, check: () => Promise<Finding>): Promise<Check> {
+  try {
+    return { name, ...(await check()) };
+  } catch (error) {
+    return { name, status: "failed", detail: messageOf(error) };
+  }
+}
+
+async function checkEmbedder(settings: SearchModelSettings): Promise<Finding> {
+  const embedder = openEmbedder(settings);
+  if (!embedder) return { status: "ok", detail: "none is set; search is by keyword" };
+  const {
+    EMBEDDING_QUERY_PREFIX: asking = "",
+    EMBEDDING_PASSAGE_PREFIX: telling = "",
+    EMBEDDING_DIMENSIONS,
+  } = settings;
+  const [query = new Float32Array(), ...passages] = await embedder
+    .embed([asking + QUERY, telling + RELEVANT, telling + IRRELEVANT])
+    .finally(embedder.close);
+  const detail = `${embedder.model} gives vectors of ${query.length} dimensions`;
+  if (EMBEDDING_DIMENSIONS && EMBEDDING_DIMENSIONS !== query.length) {
+    return {
+      status: "warning",
+      detail: `${detail}, not ${EMBEDDING_DIMENSIONS}`,
+      advice: "Unset EMBEDDING_DIMENSIONS.",
+    };
+  }
+  const cosines = passages.map((vector) => vector.reduce((sum, value, axis) => sum + value * (query[axis] ?? 0), 0));
+  return judge(detail, cosines, "Check that EMBEDDING_MODEL is an embedding model, and its prefixes and pooling.");
+}
+
+async function checkReranker(settings: SearchModelSettings): Promise<Finding> {
+  const reranker = openReranker(settings);
+  if (!reranker) return { status: "ok", detail: "none is set" };
+  const scores = await reranker.score(QUERY, [RELEVANT, IRRELEVANT]).finally(reranker.close);
+  return judge(`${reranker.model} answers`, scores, "Check that RERANK_MODEL is a reranking model.");
+}
+
+function judge(detail: string, [relevant = 0, irrelevant = 0]: number[], advice: string): Finding {
+  if (relevant > irrelevant) return { status: "ok", detail };
+  return { status: "warning", detail: `${detail}, but cannot tell a relevant sentence from an unrelated one`, advice };
+}

@@ -1,0 +1,62 @@
+import type { IndexFilter, Matches, SearchIndex, TermWeights } from "@deepread/store";
+import { cardCorpus, isYear } from "./cards.ts";
+import type { Query } from "./query.ts";
+import { rarity } from "./weigh-passages.ts";
+
+/** A word that one document alone holds counts this much more than one that all hold. */
+const RARE_IN_CORPUS = 1;
+/** Pairs on a cover are often boilerplate. */
+const PAIR_ON_CARD = 0.7;
+
+export interface FoundDocuments {
+  /** Their cards, the best first. */
+  cards: Matches;
+  /** The query's terms that the corpus holds, weighed for a search across its documents. */
+  terms: TermWeights;
+}
+
+/** Which documents a query is about. */
+export async function findDocuments(
+  index: SearchIndex,
+  filter: IndexFilter,
+  query: Query,
+  limit: number,
+): Promise<FoundDocuments> {
+  const corpus = cardCorpus(filter.corpus);
+  const forCards = new Map([...query.terms, ...query.names]);
+  const [inText, onCards] = await Promise.all([
+    rarities(index, filter.corpus, query.terms),
+    rarities(index, corpus, forCards),
+  ]);
+  const cardTerms = reweigh(forCards, onCards.of, (term, onCard) => {
+    if (query.names.has(term) || isYear(term)) return onCard;
+    // A word that stands on one cover by chance, and inside every document, tells nothing.
+    return term.includes("_") ? PAIR_ON_CARD * onCard : (inText.of.get(term) ?? 0);
+  });
+  return {
+    cards: await index.search({ ...filter, corpus, sections: undefined }, cardTerms, limit),
+    terms: reweigh(query.terms, inText.of, (_, rare) => 1 + (RARE_IN_CORPUS * rare) / inText.highest),
+  };
+}
+
+async function rarities(
+  index: SearchIndex,
+  corpus: string,
+  terms: TermWeights,
+): Promise<{ of: Map<string, number>; highest: number }> {
+  const { all, holding } = await index.countBuilds(corpus, [...terms.keys()]);
+  const held = [...terms.keys()].flatMap((term, position) => {
+    const count = holding[position];
+    return count ? [[term, rarity(Math.min(count, all), all)] as const] : [];
+  });
+  return { of: new Map(held), highest: rarity(1, all) };
+}
+
+function reweigh(
+  terms: TermWeights,
+  rarities: Map<string, number>,
+  factor: (term: string, rarity: number) => number,
+): TermWeights {
+  const weighed = [...rarities].map(([term, rare]) => [term, (terms.get(term) ?? 0) * factor(term, rare)] as const);
+  return new Map(weighed.filter(([, weight]) => weight > 0));
+}
