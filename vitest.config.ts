@@ -1,13 +1,23 @@
 import { defineConfig } from "vitest/config";
 
 const NEEDS_SERVERS = "**/*.servers.test.ts";
-const shared = { testTimeout: 60_000, hookTimeout: 120_000, setupFiles: ["test/support/node-version.ts"] };
+const NEEDS_PROGRAMS = "**/*.program.test.ts";
+const shared = { testTimeout: 120_000, hookTimeout: 240_000, setupFiles: ["test/support/node-version.ts"] };
 const exclude = ["**/node_modules/**", "**/dist/**"];
 
 export default defineConfig({
   test: {
+    // Much of the suite waits for other processes, so even two cores are shared by three files.
+    maxWorkers: 3,
     projects: [
-      { test: { ...shared, name: "local", include: ["**/*.test.ts"], exclude: [...exclude, NEEDS_SERVERS] } },
+      {
+        test: {
+          ...shared,
+          name: "local",
+          include: ["**/*.test.ts"],
+          exclude: [...exclude, NEEDS_SERVERS, NEEDS_PROGRAMS],
+        },
+      },
       {
         test: {
           ...shared,
@@ -17,6 +27,7 @@ export default defineConfig({
           globalSetup: ["test/support/servers.ts"],
         },
       },
+      { test: { ...shared, name: "programs", include: [NEEDS_PROGRAMS], exclude } },
     ],
   },
 });

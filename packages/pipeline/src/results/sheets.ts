@@ -81,7 +81,7 @@ export async function* gridOf(columns: Map<string, Column>, cells: AsyncIterable
   const held = new Map<string | null, SheetValue[][]>();
   for await (const { cell, row } of cells) {
     if (inOrder && !held.has(row.doc_name)) {
-      yield* held.values().flatMap((lines) => lines);
+      yield* [...held.values()].flat();
       held.clear();
     }
     const place = placeOf.get(cell.column) ?? 0;
@@ -95,5 +95,5 @@ export async function* gridOf(columns: Map<string, Column>, cells: AsyncIterable
     if (!lines.includes(line)) lines.push(line);
     line[place] = gridValue(row);
   }
-  yield* held.values().flatMap((lines) => lines);
+  yield* [...held.values()].flat();
 }

@@ -15,7 +15,7 @@ const INGEST_POLL_MS = 1000;
 const EARLIER_TURNS = 6;
 
 export function answerStage(ports: Ports): Stage {
-  const { catalogue, blobs, live, search, chat, settings, parser } = ports;
+  const { blobs, live, search, chat, settings, parser } = ports;
   const gateFor = openGates(ports);
   const reuse = openReuse(ports);
 

@@ -1,0 +1,63 @@
+import { globSync, readFileSync } from "node:fs";
+import { dirname, join, relative, sep } from "node:path";
+import { expect, test } from "vitest";
+
+/** A workspace may import only from the layers below its own. */
+const LAYERS = [
+  ["core"],
+  ["extract", "structure", "store", "models", "client"],
+  ["reader"],
+  ["pipeline"],
+  ["queue", "eval"],
+  ["api", "ocr-worker", "structure-worker", "index-worker", "agent-worker"],
+  ["cli"],
+];
+
+const layerOf = (workspace: string) => LAYERS.findIndex((layer) => layer.includes(workspace));
+const manifestOf = (folder: string) => JSON.parse(readFileSync(join(folder, "package.json"), "utf8"));
+
+const imports = globSync("{packages,services}/*/src/**/*.ts")
+  .filter((file) => !/\.test\.ts$|[\\/]testing[\\/]/.test(file))
+  .flatMap((file) => {
+    const [group, workspace] = file.split(sep) as [string, string];
+    const found = readFileSync(file, "utf8").matchAll(
+      /(?:^(?:import|export|\}) [^"\n]*?from |^import |\bimport\(\s*)"([^"]+)"/gm,
+    );
+    return Array.from(found, ([, target]) => ({ file, workspace, folder: join(group, workspace), target: target! }));
+  });
+
+const offenders = (isWrong: (entry: (typeof imports)[number]) => unknown) =>
+  imports.filter(isWrong).map(({ file, target }) => `${file} -> ${target}`);
+
+test("imports point one way, and each workspace declares them", () => {
+  expect(imports.length).toBeGreaterThan(100);
+  const wrong = offenders(({ workspace, folder, target }) => {
+    const imported = /^@deepread\/([^/]+)/.exec(target)?.[1];
+    if (!imported) return layerOf(workspace) < 0;
+    return layerOf(imported) >= layerOf(workspace) || !manifestOf(folder).dependencies?.[`@deepread/${imported}`];
+  });
+  expect(wrong).toEqual([]);
+});
+
+test("no relative import leaves its workspace, except for the root's manifest", () => {
+  const wrong = offenders(({ file, folder, target }) => {
+    const path = join(dirname(file), target);
+    return target.startsWith(".") && relative(folder, path).startsWith("..") && path !== "package.json";
+  });
+  expect(wrong).toEqual([]);
+});
+
+test("core does no input or output", () => {
+  expect(
+    offenders(({ workspace, target }) => workspace === "core" && !target.startsWith(".") && target !== "zod"),
+  ).toEqual([]);
+});
+
+test("every library that the product imports is installed with it", () => {
+  const { dependencies, peerDependencies } = manifestOf(".");
+  const wrong = offenders(({ target }) => {
+    const name = /^(@[^/]+\/)?[^/]+/.exec(target)![0];
+    return !/^(\.|node:|@deepread\/)/.test(name) && !dependencies[name] && !peerDependencies?.[name];
+  });
+  expect(wrong).toEqual([]);
+});

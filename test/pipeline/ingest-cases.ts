@@ -1,0 +1,261 @@
+import { createHash } from "node:crypto";
+import { sweep, tidyDocuments } from "@deepread/pipeline/upkeep/sweep";
+import { sourceKey } from "@deepread/store";
+import { describe, expect, test } from "vitest";
+import { lease, pdfOf } from "../support/documents.ts";
+import { embeddingsFor, startMock } from "../support/mock-server.ts";
+import { until } from "../support/servers/processes.ts";
+import type { Rig } from "./rig.ts";
+
+const DAY_MS = 86_400_000;
+
+const statusesOf = (job: Awaited<ReturnType<Rig["ingest"]>>) =>
+  Object.fromEntries(job.result!.documents.map(({ name, status }) => [name, status]));
+
+export function ingestCases(rig: Rig): void {
+  describe("ingest", () => {
+    test("a bad file fails alone, with its name and cause", async () => {
+      const job = await rig.ingest({
+        "a.md": lease(1),
+        "empty.pdf": "",
+        "cut.pdf": "%PDF-1.7\n1 0 obj",
+        "b.md": lease(2),
+      });
+      expect(job).toMatchObject({ status: "completed", progress: { total: 4, done: 4, failed: 2 } });
+      expect(job.result!.documents.map(({ name, error }) => [name, error?.code])).toEqual([
+        ["a.md", undefined],
+        ["empty.pdf", "empty_file"],
+        ["cut.pdf", "damaged_file"],
+        ["b.md", undefined],
+      ]);
+      expect(await rig.holding("rent")).toEqual(["a.md", "b.md"]);
+      expect(await rig.operations.document(rig.corpus, "cut.pdf")).toMatchObject({
+        status: "failed",
+        error: { code: "damaged_file" },
+      });
+      expect(await rig.ingest({ "empty.md": "" })).toMatchObject({
+        status: "failed",
+        error: { message: expect.stringMatching(/^empty\.md: .*empty/) },
+      });
+    });
+
+    test("an unchanged file does no work, and other bytes replace the document", async () => {
+      await rig.ingest({ "a.md": lease(1, "ferret"), "b.md": lease(2) });
+      const [before, blobs] = [await rig.operations.document(rig.corpus, "a.md"), await rig.blobKeys()];
+      const again = await rig.submit({ "a.md": lease(1, "ferret") });
+      expect([again.status, statusesOf(again)]).toEqual(["completed", { "a.md": "unchanged" }]);
+      expect(await rig.blobKeys()).toEqual(blobs);
+
+      expect(statusesOf(await rig.ingest({ "a.md": lease(1, "parrot") }))).toEqual({ "a.md": "replaced" });
+      const after = await rig.operations.document(rig.corpus, "a.md");
+      expect([after.doc_id, after.revision === before.revision]).toEqual([before.doc_id, false]);
+      expect([await rig.holding("ferret"), await rig.holding("parrot")]).toEqual([[], ["a.md"]]);
+    });
+
+    test("a replacement that fails leaves the document as it was", async () => {
+      await rig.ingest({ "a.md": lease(1, "ferret") });
+      await rig.ingest({ "a.md": "" });
+      expect(await rig.operations.document(rig.corpus, "a.md")).toMatchObject({
+        status: "ready",
+        error: { code: "empty_file" },
+      });
+      expect(await rig.holding("ferret")).toEqual(["a.md"]);
+    });
+
+    test("metadata is added to, filters, and leaves the revision alone", async () => {
+      await rig.ingest({ "a.md": lease(1), "b.md": lease(2) }, { metadata: { city: "Oslo" } });
+      const { revision } = await rig.operations.document(rig.corpus, "a.md");
+      expect(statusesOf(await rig.ingest({ "a.md": lease(1) }, { metadata: { year: "2024" } }))).toEqual({
+        "a.md": "updated",
+      });
+      expect(statusesOf(await rig.ingest({ "a.md": lease(1) }))).toEqual({ "a.md": "unchanged" });
+      const { documents } = await rig.operations.documents(rig.corpus, { where: { year: "2024" } });
+      expect(documents).toMatchObject([{ name: "a.md", revision, metadata: { city: "Oslo", year: "2024" } }]);
+    });
+
+    test("a deleted document leaves no text and no blob, also when it is deleted before its turn", async () => {
+      const blobs = await rig.blobKeys();
+      await rig.ingest({ "a.md": lease(1, "ferret") });
+      await rig.ingest({ "a.md": lease(1, "parrot") });
+      await rig.reopen({}, { working: false });
+      const late = await rig.submit({ "a.md": lease(1, "gecko") });
+      await rig.operations.deleteDocument(rig.corpus, "a.md");
+      await rig.pipeline.start();
+      expect(statusesOf(await rig.settled(late))).toEqual({ "a.md": "superseded" });
+      expect((await rig.operations.documents(rig.corpus)).documents).toEqual([]);
+      expect(await rig.blobKeys()).toEqual(blobs);
+      await rig.ingest({ "a.md": lease(1, "newt") });
+      expect([await rig.holding("ferret parrot gecko"), await rig.holding("newt")]).toEqual([[], ["a.md"]]);
+    });
+
+    test("a document that is deleted while it is indexed does not come back", async () => {
+      const gate = Promise.withResolvers<void>();
+      using embedder = await startMock(async (request) =>
+        (request.body.includes("ferret") ? gate.promise : Promise.resolve()).then(() => embeddingsFor(request)),
+      );
+      await rig.reopen({ EMBEDDING_MODEL: "letters", EMBEDDING_BASE_URL: embedder.url });
+      const blobs = await rig.blobKeys();
+      const job = await rig.submit({ "a.md": lease(1, "ferret") });
+      await until("the embedder's request", () => embedder.requests.some(({ body }) => body.includes("ferret")));
+      await rig.operations.deleteDocument(rig.corpus, "a.md");
+      gate.resolve();
+      expect(statusesOf(await rig.settled(job))).toEqual({ "a.md": "superseded" });
+      expect(await rig.blobKeys()).toEqual(blobs);
+      await expect(rig.operations.document(rig.corpus, "a.md")).rejects.toMatchObject({ code: "not_found" });
+    });
+
+    test("an embedder that hangs ends in a bounded number of tries and a named stage, and a retry mends it", async () => {
+      let hangs = true;
+      using embedder = await startMock((request) =>
+        hangs && request.body.includes("rent") ? "hang" : embeddingsFor(request),
+      );
+      await rig.reopen({
+        EMBEDDING_MODEL: "letters",
+        EMBEDDING_BASE_URL: embedder.url,
+        EMBEDDING_TIMEOUT_SECONDS: "1",
+        DEEPREAD_MAX_ATTEMPTS: "2",
+      });
+      const job = await rig.ingest({ "a.md": lease(1) });
+      expect(job).toMatchObject({
+        status: "failed",
+        error: { code: "timeout", message: expect.stringContaining("index stage") },
+      });
+      expect(embedder.requests.filter(({ body }) => body.includes("rent"))).toHaveLength(2);
+      hangs = false;
+      expect(await rig.settled(rig.operations.retry(job.id))).toMatchObject({
+        status: "completed",
+        progress: { done: 1, failed: 0 },
+      });
+      expect(await rig.holding("rent")).toEqual(["a.md"]);
+    });
+
+    test("two jobs with the same file both succeed", async () => {
+      const jobs = await Promise.all([rig.ingest({ "a.md": lease(1) }), rig.ingest({ "a.md": lease(1) })]);
+      for (const job of jobs) expect(statusesOf(job)["a.md"]).toMatch(/added|unchanged/);
+      const { data } = await rig.operations.tool(rig.corpus, "retrieve", { query: "monthly" });
+      expect(data).toMatchObject({ total: 1 });
+    });
+
+    test("two files of one name are not mistaken for each other", async () => {
+      const sources = [lease(1), lease(2)].map((content) => ({
+        name: "a.md",
+        open: () => new Blob([content]).stream(),
+      }));
+      const job = await rig.settled(rig.operations.ingest(rig.corpus, sources));
+      expect(job.result!.documents.map(({ status }) => status)).toEqual(["added", "failed"]);
+    });
+
+    test("a cancelled ingest says so on its documents, and a retry finishes it", async () => {
+      await rig.reopen({}, { working: false });
+      const { id } = await rig.submit({ "a.md": lease(1) });
+      await rig.operations.cancel(id);
+      expect(await rig.operations.document(rig.corpus, "a.md")).toMatchObject({
+        status: "failed",
+        error: { code: "cancelled" },
+      });
+      await rig.pipeline.start();
+      expect(await rig.settled(rig.operations.retry(id))).toMatchObject({ status: "completed" });
+      expect(await rig.holding("rent")).toEqual(["a.md"]);
+    });
+
+    test("a scanned page is read by Tesseract, and a text page is not sent to it", async () => {
+      const bytes = await pdfOf(
+        ["The first page has real text on it.", "The walrus sleeps under the harbour bridge."],
+        [2],
+      );
+      await rig.ingest({ "mixed.pdf": bytes });
+      const document = await rig.operations.document(rig.corpus, "mixed.pdf");
+      expect(document).toMatchObject({
+        sha256: createHash("sha256").update(bytes).digest("hex"),
+        damage: { ocr_pages: [{ page: 2 }], unread_pages: [] },
+      });
+      expect((await rig.operations.tool(rig.corpus, "retrieve", { query: "walrus" })).text).toContain(
+        "walrus sleeps under the harbour bridge",
+      );
+    });
+
+    test("pages that OCR fails on are listed, and a retry reads only those", async () => {
+      let allowed = 2;
+      using engine = await startMock(() =>
+        allowed-- > 0
+          ? {
+              json: {
+                choices: [
+                  {
+                    message: { content: `Words seen by the engine, number ${"x".repeat(allowed + 1)}.` },
+                    finish_reason: "stop",
+                  },
+                ],
+              },
+            }
+          : { status: 503 },
+      );
+      await rig.reopen({ OCR_ENGINE: "vision", OCR_URL: engine.url, OCR_MODEL: "eyes", DEEPREAD_MAX_ATTEMPTS: "2" });
+      const job = await rig.ingest({
+        "scan.pdf": await pdfOf(["One of three", "Two of three", "Three of three"], [1, 2, 3]),
+      });
+      expect(job).toMatchObject({ status: "completed", progress: { failed: 1 } });
+      const partial = await rig.operations.document(rig.corpus, "scan.pdf");
+      expect([partial.status, partial.damage!.ocr_pages.length, partial.damage!.unread_pages.length]).toEqual([
+        "ready",
+        2,
+        1,
+      ]);
+
+      allowed = 10;
+      expect(await rig.settled(rig.operations.retry(job.id))).toMatchObject({ progress: { done: 1, failed: 0 } });
+      expect(allowed).toBe(9);
+      expect((await rig.operations.document(rig.corpus, "scan.pdf")).damage).toMatchObject({ unread_pages: [] });
+    });
+
+    test("a parser that overruns its time is killed, and the next file is read", async () => {
+      await rig.reopen({ DEEPREAD_PARSE_SECONDS: "0.01" });
+      expect(await rig.ingest({ "a.md": lease(1) })).toMatchObject({
+        status: "failed",
+        error: { code: "limit_exceeded" },
+      });
+      await rig.reopen({});
+      expect(statusesOf(await rig.ingest({ "a.md": lease(1) }))).toEqual({ "a.md": "added" });
+    });
+
+    test("a repeated submission gives the first job, and another one under its key is refused", async () => {
+      const first = await rig.ingest({ "a.md": lease(1) }, { idempotencyKey: "k" });
+      expect((await rig.submit({ "a.md": lease(1) }, { idempotencyKey: "k" })).id).toBe(first.id);
+      await expect(rig.submit({ "a.md": lease(2) }, { idempotencyKey: "k" })).rejects.toMatchObject({
+        code: "conflict",
+      });
+    });
+
+    test("a cited revision stays readable until its answer expires, and then all that is left over is removed", async () => {
+      const { ports } = rig.pipeline;
+      await rig.ingest({ "a.md": lease(700) });
+      const asked = await rig.settled(rig.operations.ask(rig.corpus, { question: "What is the rent?" }));
+      const { doc_id, sec_id, revision } = asked.result!.citations[0]!;
+      await rig.ingest({ "a.md": lease(800) });
+      await ports.blobs.put(sourceKey("0rphan"), Buffer.from("nobody's"));
+      const readCited = () => rig.operations.tool(rig.corpus, "read_section", { doc_id, sec_id }, { revision });
+
+      await sweep(ports);
+      expect(await ports.blobs.has(sourceKey("0rphan"))).toBe(true);
+      await sweep(ports, undefined, Date.now() + 2 * DAY_MS);
+      expect((await readCited()).text).toContain("700 euros");
+      expect(await ports.blobs.has(sourceKey("0rphan"))).toBe(false);
+
+      await sweep(ports, undefined, Date.now() + 31 * DAY_MS);
+      await expect(rig.operations.job(asked.id)).rejects.toMatchObject({ code: "not_found" });
+      await expect(readCited()).rejects.toMatchObject({ code: "not_found" });
+      expect((await rig.operations.tool(rig.corpus, "read_section", { doc_id, sec_id })).text).toContain("800 euros");
+    });
+
+    test("a document whose submission broke off does not stay queued for ever", async () => {
+      await rig.reopen({}, { working: false });
+      const { id } = await rig.submit({ "a.md": lease(1) });
+      await rig.pipeline.ports.catalogue.jobs.delete([id]);
+      await tidyDocuments(rig.pipeline.ports, Date.now() + DAY_MS);
+      expect(await rig.operations.document(rig.corpus, "a.md")).toMatchObject({
+        status: "failed",
+        error: { message: expect.stringContaining("interrupted") },
+      });
+    });
+  });
+}

@@ -1,0 +1,7 @@
+import { batchCases } from "./batch-cases.ts";
+import { ingestCases } from "./ingest-cases.ts";
+import { questionCases } from "./question-cases.ts";
+import { Rig } from "./rig.ts";
+
+const rig = new Rig(() => ({}));
+for (const addCases of [ingestCases, questionCases, batchCases]) addCases(rig);

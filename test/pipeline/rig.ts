@@ -1,0 +1,125 @@
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { text } from "node:stream/consumers";
+import {
+  type BatchRow,
+  type ExportOptions,
+  type IngestOptions,
+  isAtRest,
+  type Job,
+  type Metadata,
+  type SubmitOptions,
+} from "@deepread/core";
+import { openLog, openPipeline, type Pipeline, parseSettings } from "@deepread/pipeline";
+import { openQueues } from "@deepread/queue";
+import { afterAll, afterEach, beforeAll, beforeEach } from "vitest";
+import { type ChatRequest, type ChatServer, type Script, startChatServer } from "../support/chat-server.ts";
+import type { Env } from "../support/deployment.ts";
+
+/** Reads the rent from a lease that was given whole, and cites it. */
+export const answerRent = ({ system, question }: ChatRequest): string => {
+  const [, coordinate, rent] = /\[(\w+:\d+:\d+)\] The monthly rent is (\d+)/.exec(system) ?? [];
+  if (!rent) return "NOT FOUND";
+  return `It is ${rent} euros [${coordinate} "monthly rent is ${rent}"].${question.includes("VALUE") ? `\nVALUE: ${rent}` : ""}`;
+};
+
+type Files = Record<string, string | Uint8Array | { content: string; metadata: Metadata }>;
+
+export function sourcesOf(files: Files) {
+  return Object.entries(files).map(([name, file]) => {
+    const { content, metadata } =
+      typeof file === "object" && "content" in file ? file : { content: file, metadata: undefined };
+    return { name, metadata, open: () => new Blob([content]).stream() };
+  });
+}
+
+/** One pipeline in this process for a suite, with a fresh corpus and script for each test. */
+export class Rig {
+  pipeline!: Pipeline;
+  chat!: ChatServer;
+  corpus = "";
+  script: Script = answerRent;
+  #env: Env = {};
+  #isAltered = false;
+
+  constructor(stores: () => Env) {
+    let tests = 0;
+    beforeAll(async () => {
+      this.chat = await startChatServer((request) => this.script(request));
+      const home = mkdtempSync(join(tmpdir(), "deepread-test-"));
+      this.#env = {
+        DEEPREAD_HOME: home,
+        DEEPREAD_RETRY_SECONDS: "0.01",
+        LOG_LEVEL: "silent",
+        ...this.chat.env,
+        ...stores(),
+      };
+      await this.#open({}, true);
+    });
+    beforeEach(() => {
+      this.corpus = `corpus${++tests}`;
+      this.script = answerRent;
+      this.chat.requests.length = 0;
+    });
+    afterEach(async () => {
+      const { jobs } = await this.operations.jobs({ corpus: this.corpus });
+      for (const { id, status } of jobs) if (!isAtRest(status)) await this.operations.cancel(id).catch(() => {});
+      if (this.#isAltered) await this.reopen({});
+      this.#isAltered = false;
+    });
+    afterAll(async () => {
+      await this.pipeline.close();
+      await this.chat.close();
+      rmSync(this.#env.DEEPREAD_HOME!, { recursive: true, force: true });
+    });
+  }
+
+  get operations() {
+    return this.pipeline.operations;
+  }
+
+  /** The same stores under other settings, until the test ends. With `working: false`, nothing runs before `start`. */
+  async reopen(env: Env, { working = true } = {}): Promise<void> {
+    await this.pipeline.close();
+    this.#isAltered = true;
+    await this.#open(env, working);
+  }
+
+  async #open(env: Env, working: boolean): Promise<void> {
+    const settings = parseSettings({ ...this.#env, ...env });
+    const log = openLog(settings, "error");
+    this.pipeline = await openPipeline(settings, log, settings.REDIS_URL ? () => openQueues(settings, log) : undefined);
+    if (working) await this.pipeline.start();
+  }
+
+  async settled<Settled extends Job>(job: Settled | Promise<Settled>): Promise<Settled> {
+    return (await this.operations.job((await job).id, { waitSeconds: 100 })) as Settled;
+  }
+
+  submit(files: Files, options?: IngestOptions & SubmitOptions) {
+    return this.operations.ingest(this.corpus, sourcesOf(files), options);
+  }
+
+  ingest(files: Files, options?: IngestOptions & SubmitOptions) {
+    return this.settled(this.submit(files, options));
+  }
+
+  /** The names of the documents in which search finds it. */
+  async holding(query: string): Promise<string[]> {
+    const { data } = await this.operations.tool(this.corpus, "retrieve", { query, top_k: 100 });
+    return [...new Set((data as any).hits.map((hit: any) => hit.doc_name))].sort() as string[];
+  }
+
+  async exported(id: string, options?: ExportOptions): Promise<string> {
+    return text(await this.operations.exportResults(id, options));
+  }
+
+  async rows(id: string): Promise<BatchRow[]> {
+    return (await this.exported(id)).split("\n").flatMap((line) => (line ? JSON.parse(line) : []));
+  }
+
+  async blobKeys(): Promise<string[]> {
+    return (await Array.fromAsync(this.pipeline.ports.blobs.list("builds"), ({ key }) => key)).sort();
+  }
+}
