@@ -1,4 +1,5 @@
-import { openPageSource } from "./page-source.ts";
+import { openPageSource } from "./raster/page-source.ts";
+import { toCanvas } from "./raster/raster.ts";
 
 /** A page of a PDF or of an image file, as a PNG. */
 export async function renderPageImage(
@@ -6,6 +7,6 @@ export async function renderPageImage(
   page: number,
   { password, dpi }: { password?: string | undefined; dpi: number },
 ): Promise<Uint8Array> {
-  await using source = await openPageSource(bytes, password);
-  return await (await source.render(page, dpi)).encode("png");
+  using source = await openPageSource(bytes, password);
+  return (await toCanvas(await source.render(page, dpi))).encode("png");
 }

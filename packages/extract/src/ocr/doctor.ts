@@ -1,6 +1,7 @@
 import { createRequire } from "node:module";
 import { type Check, messageOf, type OcrSettings } from "@deepread/core";
-import { type Canvas, createCanvas, GlobalFonts } from "@napi-rs/canvas";
+import { createCanvas, GlobalFonts } from "@napi-rs/canvas";
+import { type Raster, rasterOf } from "../raster/raster.ts";
 import { engineFor } from "./choose-engine.ts";
 
 const NAME = "OCR";
@@ -29,7 +30,7 @@ export async function checkOcr(settings: OcrSettings): Promise<Check[]> {
   }
 }
 
-async function drawSample(dpi: number): Promise<Canvas> {
+async function drawSample(dpi: number): Promise<Raster> {
   // A server may have no fonts of its own.
   GlobalFonts.registerFromPath(
     createRequire(import.meta.url).resolve("pdfjs-dist/standard_fonts/LiberationSans-Regular.ttf"),
@@ -43,5 +44,5 @@ async function drawSample(dpi: number): Promise<Canvas> {
   context.fillStyle = "black";
   context.font = `${14 * scale}px Sample`;
   context.fillText(SAMPLE_WORDS, canvas.width / 10, canvas.height / 2);
-  return canvas;
+  return rasterOf(canvas);
 }

@@ -1,5 +1,5 @@
 import type { PositionedPage } from "@deepread/core";
-import type { Canvas } from "@napi-rs/canvas";
+import type { Raster } from "../raster/raster.ts";
 
 export interface PageToRead {
   /** The same for all pages of one file, so that an engine can start each from what it learned of the last. */
@@ -8,8 +8,7 @@ export interface PageToRead {
   /** In points. */
   width: number;
   height: number;
-  /** As a viewer shows it, on white. */
-  render(dpi: number): Promise<Canvas>;
+  render(dpi: number): Promise<Raster>;
 }
 
 /** Throws `ocr_failed` for a fault of the page alone; any other DeepreadError stops the document. */

@@ -1,5 +1,6 @@
 import type { PositionedPage, TextRun } from "@deepread/core";
-import type { Canvas } from "@napi-rs/canvas";
+import type { Raster } from "../raster/raster.ts";
+import { boundsOf, grown, intersectionOf, scaled, WHITE } from "./pixels/bitmap.ts";
 
 /** The text that a page has by itself is exact, so OCR only adds to it, unless it is garbled. */
 export const trustedRuns = (own: PositionedPage): TextRun[] => (own.needs_ocr === "garbled" ? [] : own.runs);
@@ -7,23 +8,22 @@ export const trustedRuns = (own: PositionedPage): TextRun[] => (own.needs_ocr ==
 /** In ems: accents and swashes reach beyond a run's box. */
 const OVERHANG = 0.1;
 
-/** Paints out the trusted text, lest it be read twice. A watermark's box would take the page with it. */
-export function hideRuns(canvas: Canvas, own: PositionedPage): Canvas {
-  const context = canvas.getContext("2d");
-  context.save();
-  context.setTransform(canvas.width / own.width, 0, 0, canvas.height / own.height, 0, 0);
-  context.fillStyle = "white";
-  for (const { x0, y0, x1, y1, size, slanted } of trustedRuns(own)) {
-    const margin = OVERHANG * size;
-    if (!slanted && size <= LARGEST_STAMP)
-      context.fillRect(x0 - margin, y0 - margin, x1 - x0 + 2 * margin, y1 - y0 + 2 * margin);
-  }
-  context.restore();
-  return canvas;
-}
-
 /** In points. Larger type on a scan is a watermark across its print. */
 const LARGEST_STAMP = 40;
+
+/** Paints out the trusted text, lest it be read twice. A watermark's box would take the page with it. */
+export function hideRuns(raster: Raster, own: PositionedPage): Raster {
+  for (const run of trustedRuns(own).filter(({ slanted, size }) => !slanted && size <= LARGEST_STAMP)) {
+    const { x0, y0, x1, y1 } = intersectionOf(
+      scaled(grown(run, OVERHANG * run.size), raster.width / own.width),
+      boundsOf(raster),
+    );
+    for (let y = Math.floor(y0); y < y1; y++) {
+      raster.rgba.fill(WHITE, 4 * (y * raster.width + Math.floor(x0)), 4 * (y * raster.width + Math.ceil(x1)));
+    }
+  }
+  return raster;
+}
 
 export function mergeWithOwn(read: PositionedPage, own: PositionedPage): PositionedPage {
   const { needs_ocr: reason, ...plain } = own;

@@ -1,7 +1,8 @@
 import { createHash } from "node:crypto";
 import { DeepreadError, type ErrorCode, messageOf, type OcrSettings, type PositionedPage } from "@deepread/core";
 import { extract } from "../extract.ts";
-import { openPageSource, type PageSource } from "../page-source.ts";
+import { openPageSource } from "../raster/page-source.ts";
+import { checkPageNumber, type PageSource } from "../raster/raster.ts";
 import { engineFor } from "./choose-engine.ts";
 import type { PageToRead } from "./engine.ts";
 import { hideRuns, mergeWithOwn, trustedRuns } from "./own-text.ts";
@@ -22,7 +23,7 @@ export async function readPages(
   numbers: number[],
   { password, settings }: ReadOptions,
 ): Promise<PositionedPage[]> {
-  await using source = await openPageSource(bytes, password);
+  using source = await openPageSource(bytes, password);
   const file = createHash("sha256").update(bytes.subarray(-FINGERPRINT_BYTES)).digest("hex");
   const pages: PositionedPage[] = [];
   for (const own of await ownPages(bytes, source, numbers, password)) {
@@ -44,14 +45,8 @@ async function ownPages(
     format === "pdf"
       ? await (await import("../pdf/extract-pdf.ts")).extractPdf(bytes, { password, pages: numbers })
       : await extract(bytes, { name: "" });
-  return numbers.map((number) => {
-    const page = extraction.kind === "positioned" && extraction.pages.find((page) => page.number === number);
-    if (page && number >= 1 && number <= extraction.page_count) return page;
-    throw new DeepreadError(
-      "not_found",
-      `There is no page ${number}: the file has pages 1 to ${extraction.page_count}.`,
-    );
-  });
+  for (const number of numbers) checkPageNumber(number, extraction.page_count);
+  return extraction.kind === "positioned" ? extraction.pages.filter(({ number }) => numbers.includes(number)) : [];
 }
 
 async function readPage(own: PositionedPage, page: PageToRead, settings: OcrSettings): Promise<PositionedPage> {

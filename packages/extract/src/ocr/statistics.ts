@@ -20,6 +20,8 @@ export const medianOf = (values: number[]): number | undefined => values.toSorte
 /** As deaf to outliers as the median, but finer than the whole pixels that it is given. */
 export function middleMeanOf(values: number[]): number | undefined {
   const outer = Math.round(values.length / 4 - 0.25);
-  const middle = values.toSorted((a, b) => a - b).slice(outer, values.length - outer);
-  return middle.length > 0 ? sumOf(middle) / middle.length : undefined;
+  const middle = Float64Array.from(values)
+    .sort()
+    .subarray(outer, values.length - outer);
+  return middle.length > 0 ? middle.reduce((sum, value) => sum + value, 0) / middle.length : undefined;
 }

@@ -1,5 +1,5 @@
 import type { Rect } from "@deepread/core";
-import type { Canvas } from "@napi-rs/canvas";
+import type { Raster } from "../../raster/raster.ts";
 
 /** One byte a pixel, row by row; 0 is black. Rectangles on it are whole pixels, without their `x1` and `y1`. */
 export interface Bitmap {
@@ -9,6 +9,8 @@ export interface Bitmap {
 }
 
 export const WHITE = 255;
+/** Four white bytes, read as one integer. */
+const ALL_WHITE = -1;
 
 export const widthOf = ({ x0, x1 }: Rect): number => x1 - x0;
 export const heightOf = ({ y0, y1 }: Rect): number => y1 - y0;
@@ -45,12 +47,13 @@ export function whiteBitmap(width: number, height: number): Bitmap {
   return { width, height, pixels: new Uint8Array(width * height).fill(WHITE) };
 }
 
-export function bitmapOf(canvas: Canvas): Bitmap {
-  const { width, height } = canvas;
-  const rgba = canvas.data();
-  const pixels = new Uint8Array(width * height);
-  for (let at = 0, from = 0; at < pixels.length; at++, from += 4) {
-    pixels[at] = (77 * (rgba[from] ?? 0) + 150 * (rgba[from + 1] ?? 0) + 29 * (rgba[from + 2] ?? 0)) >> 8;
+export function bitmapOf({ width, height, rgba }: Raster): Bitmap {
+  const colours = new Int32Array(rgba.buffer, rgba.byteOffset, width * height);
+  const { pixels } = whiteBitmap(width, height);
+  for (let at = 0; at < pixels.length; at++) {
+    const colour = colours[at] ?? ALL_WHITE;
+    if (colour === ALL_WHITE) continue;
+    pixels[at] = (77 * (colour & 255) + 150 * ((colour >> 8) & 255) + 29 * ((colour >> 16) & 255)) >> 8;
   }
   return { width, height, pixels };
 }
@@ -58,6 +61,16 @@ export function bitmapOf(canvas: Canvas): Bitmap {
 /** The format that costs least to write and to read. */
 export function toPgm({ width, height, pixels }: Bitmap): Buffer {
   return Buffer.concat([Buffer.from(`P5\n${width} ${height}\n255\n`), pixels]);
+}
+
+/** Most of a page is white, so passes over all of it skip four pixels at a time. Gives the next place that may not be. */
+export function whiteSkipper({ pixels }: Bitmap): (from: number, to: number) => number {
+  const fours = new Int32Array(pixels.buffer, pixels.byteOffset, pixels.length >> 2);
+  return (from, to) => {
+    let four = from >> 2;
+    while (fours[four] === ALL_WHITE && four << 2 < to) four++;
+    return Math.max(from, four << 2);
+  };
 }
 
 /** The rows of a rectangle, as views that can be written to. */
@@ -76,17 +89,18 @@ export function retone(bitmap: Bitmap, rect: Rect, toneOf: (level: number) => nu
   for (const row of rowsOf(bitmap, rect)) for (let x = 0; x < row.length; x++) row[x] = tones[row[x] ?? 0] ?? 0;
 }
 
-/** The share of a rectangle's pixels at each grey level, from every `step`-th pixel of a row. */
+/** The share of a rectangle's pixels at each grey level, from every `step`-th pixel of every `step`-th row. */
 export function histogramOf(bitmap: Bitmap, rect: Rect, step = 1): Float64Array {
-  const counts = new Uint32Array(WHITE + 1);
+  const { x0, y0, x1, y1 } = intersectionOf(rect, boundsOf(bitmap));
+  const counts = new Float64Array(WHITE + 1);
   let total = 0;
-  for (const row of rowsOf(bitmap, rect)) {
-    for (let x = 0; x < row.length; x += step, total++) {
-      const level = row[x] ?? 0;
+  for (let y = y0; y < y1; y += step) {
+    for (let at = y * bitmap.width + x0, end = at + x1 - x0; at < end; at += step, total++) {
+      const level = bitmap.pixels[at] ?? 0;
       counts[level] = (counts[level] ?? 0) + 1;
     }
   }
-  return Float64Array.from(counts, (count) => count / Math.max(1, total));
+  return counts.map((count) => count / Math.max(1, total));
 }
 
 export function shareBetween(histogram: Float64Array, from: number, to: number): number {

@@ -1,6 +1,6 @@
 import type { Rect } from "@deepread/core";
 import { weightedQuantile } from "../statistics.ts";
-import { type Bitmap, heightOf, widthOf } from "./bitmap.ts";
+import { type Bitmap, heightOf, whiteSkipper, widthOf } from "./bitmap.ts";
 import { INK_BELOW } from "./paper.ts";
 
 /** Ink that hangs together: a letter, a part of a Chinese character, a speck, a frame or a picture. */
@@ -13,33 +13,50 @@ interface Growing extends Blob {
   mergedInto?: Growing;
 }
 
-interface Stretch {
-  x0: number;
-  x1: number;
-  blob: Growing;
+/** The stretches of ink in one row. */
+interface Row {
+  count: number;
+  starts: Int32Array;
+  ends: Int32Array;
+  blobs: Growing[];
 }
 
 /** Connected components, by joining each stretch of ink to those that touch it in the row above. */
-export function findBlobs({ width, height, pixels }: Bitmap): Blob[] {
+export function findBlobs(bitmap: Bitmap): Blob[] {
+  const { width, height, pixels } = bitmap;
+  const skipWhite = whiteSkipper(bitmap);
+  const emptyRow = (): Row => ({ count: 0, starts: new Int32Array(width), ends: new Int32Array(width), blobs: [] });
   const blobs: Growing[] = [];
-  let above: Stretch[] = [];
+  let [above, row] = [emptyRow(), emptyRow()];
   for (let y = 0; y < height; y++) {
-    const row = pixels.subarray(y * width, (y + 1) * width);
-    const stretches: Stretch[] = [];
+    const origin = y * width;
+    const end = origin + width;
     let first = 0;
-    for (let x = 0; x < width; x++) {
-      if ((row[x] ?? 0) >= INK_BELOW) continue;
-      const x0 = x;
-      while (x < width && (row[x] ?? 0) < INK_BELOW) x++;
-      let blob: Growing = { x0, y0: y, x1: x, y1: y + 1, ink: x - x0, mergedInto: undefined };
-      while ((above[first]?.x1 ?? Infinity) < x0) first++;
-      let next = first;
-      for (let other = above[next]; other && other.x0 <= x; other = above[++next])
-        blob = merge(blob, rootOf(other.blob));
-      if (next === first) blobs.push(blob);
-      stretches.push({ x0, x1: x, blob });
+    row.count = 0;
+    for (let at = skipWhite(origin, end); at < end; at = skipWhite(at + 1, end)) {
+      if ((pixels[at] ?? 0) >= INK_BELOW) continue;
+      const x0 = at - origin;
+      while (at < end && (pixels[at] ?? 0) < INK_BELOW) at++;
+      const x1 = at - origin;
+      while (first < above.count && (above.ends[first] ?? 0) < x0) first++;
+      let blob: Growing | undefined;
+      for (let next = first; next < above.count && (above.starts[next] ?? 0) <= x1; next++) {
+        const other = rootOf(above.blobs[next] as Growing);
+        blob = blob ? merge(other, blob) : other;
+      }
+      if (!blob) {
+        blob = { x0, y0: y, x1, y1: y, ink: 0, mergedInto: undefined };
+        blobs.push(blob);
+      }
+      blob.x0 = Math.min(blob.x0, x0);
+      blob.x1 = Math.max(blob.x1, x1);
+      blob.y1 = y + 1;
+      blob.ink += x1 - x0;
+      row.starts[row.count] = x0;
+      row.ends[row.count] = x1;
+      row.blobs[row.count++] = blob;
     }
-    above = stretches;
+    [above, row] = [row, above];
   }
   return blobs.filter((blob) => !blob.mergedInto);
 }

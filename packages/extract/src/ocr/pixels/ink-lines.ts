@@ -1,4 +1,5 @@
 import { overlapY, type Rect, unionOf } from "@deepread/core";
+import { sumOf } from "../statistics.ts";
 import { type Bitmap, heightOf, widthOf } from "./bitmap.ts";
 import type { Blob } from "./blobs.ts";
 import { INK_BELOW } from "./paper.ts";
@@ -11,27 +12,38 @@ export interface InkLine extends Rect {
 /** In heights of the line. */
 const WIDEST_GAP = 1;
 const MAX_HEIGHT_RATIO = 2.5;
+/** No more can be open at one height. */
+const LINES_PER_BAND = 3;
 
 export function findInkLines(glyphs: Blob[], glyphSize: number): InkLine[] {
   const lines: InkLine[] = [];
-  let open: InkLine[] = [];
+  /** For each band of rows a glyph high, the lines that were last seen in it. */
+  const bands: InkLine[][] = [];
   for (const glyph of glyphs.toSorted((a, b) => a.x0 - b.x0)) {
-    open = open.filter((line) => glyph.x0 - line.x1 <= WIDEST_GAP * Math.max(glyphSize, heightOf(line)));
-    const line = open.find(
-      (line) =>
-        overlapY(line, glyph) >= Math.min(heightOf(line), heightOf(glyph)) / 2 &&
-        heightOf(glyph) <= MAX_HEIGHT_RATIO * Math.max(glyphSize, heightOf(line)),
-    );
-    if (line) {
-      Object.assign(line, unionOf([line, glyph]));
-      line.glyphs.push(glyph);
-    } else {
-      const started = { ...unionOf([glyph]), glyphs: [glyph] };
-      lines.push(started);
-      open.push(started);
+    const band = Math.floor((glyph.y0 + glyph.y1) / 2 / glyphSize);
+    const joins = (line: InkLine): boolean => continues(line, glyph, glyphSize);
+    let line = bands[band]?.findLast(joins) ?? bands[band - 1]?.findLast(joins) ?? bands[band + 1]?.findLast(joins);
+    if (!line) {
+      line = { ...unionOf([glyph]), glyphs: [] };
+      lines.push(line);
     }
+    line.x1 = Math.max(line.x1, glyph.x1);
+    line.y0 = Math.min(line.y0, glyph.y0);
+    line.y1 = Math.max(line.y1, glyph.y1);
+    line.glyphs.push(glyph);
+    const recent = bands[band] ?? [];
+    if (recent.at(-1) !== line) bands[band] = [...recent.slice(1 - LINES_PER_BAND), line];
   }
   return lines.sort((a, b) => a.y0 - b.y0);
+}
+
+function continues(line: Rect, glyph: Rect, glyphSize: number): boolean {
+  const height = Math.max(glyphSize, heightOf(line));
+  return (
+    glyph.x0 - line.x1 <= WIDEST_GAP * height &&
+    overlapY(line, glyph) >= Math.min(heightOf(line), heightOf(glyph)) / 2 &&
+    heightOf(glyph) <= MAX_HEIGHT_RATIO * height
+  );
 }
 
 /** A cut down through a Latin letter meets three strokes at most, but for g; through Chinese it often meets more. */
@@ -52,15 +64,22 @@ export function denseStretchesOf({ width, pixels }: Bitmap, line: Rect): Rect[] 
   }));
   return windows.filter((window) => {
     let dense = 0;
-    for (let x = window.x0; x < window.x1; x++) {
+    for (let x = window.x0; x < window.x1; x += 2) {
       let strokes = 0;
       for (let y = window.y0, wasInk = false; y < window.y1; y++) {
         const isInk = (pixels[y * width + x] ?? 0) < INK_BELOW;
         if (isInk && !wasInk) strokes++;
         wasInk = isInk;
       }
-      if (strokes >= MANY_STROKES) dense++;
+      if (strokes >= MANY_STROKES) dense += 2;
     }
     return widthOf(window) >= 1.5 * heightOf(window) && dense >= MIN_DENSE_SHARE * widthOf(window);
   });
+}
+
+/** The share of the lines' length that is as dense as Chinese. */
+export function denseShareOf(bitmap: Bitmap, lines: Rect[]): number {
+  return (
+    sumOf(lines.flatMap((line) => denseStretchesOf(bitmap, line)).map(widthOf)) / Math.max(1, sumOf(lines.map(widthOf)))
+  );
 }

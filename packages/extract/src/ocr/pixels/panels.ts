@@ -1,5 +1,5 @@
 import type { Rect } from "@deepread/core";
-import { type Bitmap, heightOf, histogramOf, levelAt, retone, shareBetween, WHITE } from "./bitmap.ts";
+import { type Bitmap, heightOf, histogramOf, levelAt, retone, shareBetween, WHITE, whiteSkipper } from "./bitmap.ts";
 import { INK_BELOW, isNegative } from "./paper.ts";
 
 /** A flat ground behind text, such as the header of a table. */
@@ -23,12 +23,13 @@ const TONE_SPREAD = 18;
 export function clearPanels(bitmap: Bitmap, glyphSize: number): Panel[] {
   const panels: Panel[] = [];
   const { width, height, pixels } = bitmap;
+  const skipWhite = whiteSkipper(bitmap);
   /** For each column, the row at which the last area that was looked into ends. */
   const examinedTo = new Int32Array(width);
   // Every second row will do, and the first row of a panel is often ragged.
   for (let y = 0; y < height; y += 2) {
     const row = pixels.subarray(y * width, (y + 1) * width);
-    for (let x = 0; x < width; x++) {
+    for (let x = 0; x < width; x = skipWhite(y * width + x + 1, (y + 1) * width) - y * width) {
       const tone = row[x] ?? WHITE;
       if (tone >= SHADED_BELOW || (examinedTo[x] ?? 0) > y) continue;
       const x0 = x;

@@ -3,8 +3,8 @@ import { type Bitmap, boundsOf, histogramOf, levelAt, retone, shareBetween, WHIT
 /** Pixels darker than this are ink, once the paper is white. Above the middle, so that thin strokes stay whole. */
 export const INK_BELOW = 160;
 
-/** Statistics of a whole page need no more than every seventh pixel. */
-const SAMPLING = 7;
+/** Statistics of a whole page need no more than every fifth pixel each way. */
+const SAMPLING = 5;
 /** The paper's tone is measured in tiles of this many to the longer side: larger than any letter, smaller than a shadow. */
 const TILES = 16;
 const PAPER_QUANTILE = 0.9;

@@ -14,6 +14,7 @@ export interface Scan {
   bitmap: Bitmap;
   /** Pixels to a point. */
   scale: number;
+  blobs: Blob[];
   glyphSize: number;
   isSideways: boolean;
   /** Degrees, clockwise. */
@@ -30,6 +31,7 @@ export interface Sheet {
   glyphSize: number;
   turn: Turn;
   lines: InkLine[];
+  /** From the top down. */
   blobs: Blob[];
   rules: Rect[];
   panels: Panel[];
@@ -45,7 +47,7 @@ const MAX_PIXELS = 48e6;
 /** The engine keeps coordinates in 16 bits. */
 const MAX_SIDE = 30_000;
 /** Glyph sizes in pixels. Outside this range the page is drawn again, at the ideal. */
-const GOOD_GLYPH = { min: 13, ideal: 20, max: 48 };
+const GOOD_GLYPH = { min: 11, ideal: 20, max: 48 };
 
 /** Undefined when the page holds no print. */
 export async function scanPage(page: PageToRead): Promise<Scan | undefined> {
@@ -64,7 +66,13 @@ async function scanAt(page: PageToRead, scale: number): Promise<Scan | undefined
   if (!glyphSize) return undefined;
   const glyphs = blobs.filter((blob) => isGlyph(blob, glyphSize));
   const isSideways = runsDownwards(bitmap, glyphs, glyphSize);
-  return { bitmap, scale, glyphSize, isSideways, skew: skewOf(glyphs, glyphSize, isSideways) };
+  return {
+    bitmap,
+    scale: bitmap.width / page.width,
+    glyphSize,
+    isSideways,
+    skew: skewOf(glyphs, glyphSize, isSideways),
+  };
 }
 
 /** In glyph sizes: wider and higher than the letters of a title. */
@@ -82,7 +90,7 @@ export function prepareSheet({ bitmap: source, scale, glyphSize, skew }: Scan, t
   const leaders = findLeaders(all, glyphSize);
   const dots = new Set(leaders.flat());
   for (const dot of dots) erase(bitmap, grown(dot, 1));
-  const blobs = all.filter((blob) => !dots.has(blob));
+  const blobs = all.filter((blob) => !dots.has(blob)).sort((a, b) => a.y0 - b.y0);
   const figures = blobs.filter(
     (blob) =>
       Math.min(widthOf(blob), heightOf(blob)) >= MIN_FIGURE_SIDE * glyphSize &&

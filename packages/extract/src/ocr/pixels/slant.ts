@@ -31,8 +31,8 @@ export function runsDownwards(bitmap: Bitmap, glyphs: Rect[], glyphSize: number)
 
 /** In degrees. */
 const MAX_SKEW = 20;
-const COARSE_STEP = 0.25;
-const FINE_STEP = 0.025;
+const COARSE_STEP = 0.5;
+const FINE_STEP = 0.05;
 /** Less moves the end of a line by under a point, which is not worth the blur of turning. */
 const NEGLIGIBLE_SKEW = 0.12;
 /** How much sharper the lines must become: the glyphs of a diagram line up a little at any angle. */
@@ -42,7 +42,7 @@ const MIN_GLYPHS = 15;
 const STRIP_WIDTH = 30;
 const BINS_PER_GLYPH = 8;
 /** More glyphs cost time and add no precision. */
-const MAX_GLYPHS = 4000;
+const MAX_GLYPHS = 1500;
 
 /** By how many degrees the lines are tilted clockwise: the angle at which the glyphs' tops and feet line up best. */
 export function skewOf(allGlyphs: Rect[], glyphSize: number, downwards: boolean): number {
@@ -56,7 +56,7 @@ export function skewOf(allGlyphs: Rect[], glyphSize: number, downwards: boolean)
   const strips = [...Map.groupBy(points, ({ along }) => Math.floor(along / (STRIP_WIDTH * glyphSize))).values()];
   const bin = Math.max(1.5, glyphSize / BINS_PER_GLYPH);
   const span = points.reduce((most, { along, off }) => Math.max(most, along + Math.abs(off)), 0);
-  const counts = new Float32Array(Math.ceil((2 * span) / bin) + 2);
+  const counts = new Uint16Array(Math.ceil((2 * span) / bin) + 2);
 
   const sharpnessAt = (degrees: number): number => {
     const slope = Math.tan((degrees * Math.PI) / 180);

@@ -3,10 +3,10 @@ import { middleMeanOf } from "../statistics.ts";
 import { type Bitmap, heightOf, rowsOf, WHITE } from "./bitmap.ts";
 
 /** The darkest level within a rectangle: that of the ink, where the print is grey or coloured. */
-function inkLevelOf(bitmap: Bitmap, rect: Rect): number {
+function inkLevelOf({ width, pixels }: Bitmap, { x0, y0, x1, y1 }: Rect): number {
   let darkest = WHITE;
-  for (const row of rowsOf(bitmap, rect)) {
-    for (let x = 0; x < row.length; x++) darkest = Math.min(darkest, row[x] ?? WHITE);
+  for (let y = y0; y < y1; y++) {
+    for (let at = y * width + x0; at < y * width + x1; at++) darkest = Math.min(darkest, pixels[at] ?? WHITE);
   }
   return darkest;
 }

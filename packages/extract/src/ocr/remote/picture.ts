@@ -1,3 +1,4 @@
+import { toCanvas } from "../../raster/raster.ts";
 import type { PageToRead } from "../engine.ts";
 import { bitmapOf } from "../pixels/bitmap.ts";
 import { findBlobs, glyphSizeOf } from "../pixels/blobs.ts";
@@ -11,10 +12,10 @@ const JPEG_QUALITY = 90;
 export async function pictureOf(
   page: PageToRead,
 ): Promise<{ base64: string; width: number; height: number } | undefined> {
-  const canvas = await page.render((72 * LONG_SIDE) / Math.max(page.width, page.height));
-  const bitmap = bitmapOf(canvas);
+  const raster = await page.render((72 * LONG_SIDE) / Math.max(page.width, page.height));
+  const bitmap = bitmapOf(raster);
   whitenPaper(bitmap);
   if (!glyphSizeOf(findBlobs(bitmap), bitmap)) return undefined;
-  const jpeg = await canvas.encode("jpeg", JPEG_QUALITY);
-  return { base64: jpeg.toString("base64"), width: canvas.width, height: canvas.height };
+  const jpeg = await (await toCanvas(raster)).encode("jpeg", JPEG_QUALITY);
+  return { base64: jpeg.toString("base64"), width: raster.width, height: raster.height };
 }

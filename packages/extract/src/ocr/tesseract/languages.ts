@@ -24,16 +24,20 @@ export const LANGUAGES_BY_SCRIPT: Record<string, string[]> = {
 /** Languages in Latin letters whose accents the English data lacks. Tesseract and the detector give them the same codes. */
 export const ACCENTED_LANGUAGES = "fra deu spa por ita pol ces nld swe hun ron tur vie hrv".split(" ");
 
-/** In letters. The detector is a guess on less than a sentence or two. */
-const ENOUGH_TO_TELL = 120;
-/** The detector's scores are relative to the best; English is given the benefit of the doubt. */
-const ENGLISH_MARGIN = 0.95;
+/** Documents in any script have English words and Latin letters in them. */
+export const withEnglish = (language: string): string[] => [...new Set([language, "eng"])];
 
-/** The languages in Latin letters that a text may be in; all of them if it is too short to tell. */
-export function latinLanguagesOf(text: string): string[] {
-  const words = text.match(/\p{sc=Latin}{2,}/gu)?.join(" ") ?? "";
-  if (words.length < ENOUGH_TO_TELL) return ["eng", ...ACCENTED_LANGUAGES];
-  const ranking = francAll(words, { only: ["eng", ...ACCENTED_LANGUAGES] });
-  const isEnglish = ranking.some(([language, score]) => language === "eng" && score >= ENGLISH_MARGIN);
-  return [isEnglish ? "eng" : (ranking[0]?.[0] ?? "eng")];
+export const CHINESE = withEnglish("chi_sim");
+
+export const isSquare = ([main = ""]: string[]): boolean => /^(chi_|jpn|kor)/.test(main);
+
+/** The detector's scores are relative to the best. Without their accents, related languages come this close. */
+const CLOSE_SECOND = 0.95;
+
+/** The language that a text is most likely in, and a close second if there is one. */
+export function likeliestOf(languages: string[], text: string): string[] {
+  const ranking = francAll(text.match(/\p{sc=Latin}+/gu)?.join(" ") ?? "", { only: languages });
+  return ranking
+    .flatMap(([language, score]) => (score >= CLOSE_SECOND && languages.includes(language) ? language : []))
+    .slice(0, 2);
 }

@@ -22,7 +22,7 @@ const WIDEST_SPACE = 1.35;
 /** The engine's boxes are often too wide or too high, so it is only asked which ink a word belongs to. */
 export function phrasesOf(line: WordLine, { bitmap, blobs, rules }: Sheet): Phrase[] {
   const band = bandOf(line);
-  const ink = blobs.filter((blob) => holdsCentre(band, blob) && heightOf(blob) <= 2 * heightOf(band));
+  const ink = blobsAbout(blobs, band).filter((blob) => holdsCentre(band, blob) && heightOf(blob) <= 2 * heightOf(band));
   const dividers = rules.filter(
     (rule) => heightOf(rule) > widthOf(rule) && rule.y0 < middleY(band) && rule.y1 > middleY(band),
   );
@@ -37,6 +37,20 @@ export function phrasesOf(line: WordLine, { bitmap, blobs, rules }: Sheet): Phra
     const type = isSquare ? measureSquare(glyphs) : measureAlphabetic(bitmap, glyphs, text);
     return { ...bounds, ...type, words, isSquare };
   });
+}
+
+/** Those whose top lies within the band or just above, found by bisection since they are ordered by it. */
+function blobsAbout(blobs: Blob[], band: Rect): Blob[] {
+  const firstFrom = (y: number): number => {
+    let [low, high] = [0, blobs.length];
+    while (low < high) {
+      const middle = (low + high) >> 1;
+      if ((blobs[middle]?.y0 ?? 0) < y) low = middle + 1;
+      else high = middle;
+    }
+    return low;
+  };
+  return blobs.slice(firstFrom(band.y0 - heightOf(band)), firstFrom(band.y1));
 }
 
 const middleY = ({ y0, y1 }: Rect): number => (y0 + y1) / 2;

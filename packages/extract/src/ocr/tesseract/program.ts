@@ -2,12 +2,13 @@ import { execFile } from "node:child_process";
 import { DeepreadError } from "@deepread/core";
 import { type Bitmap, toPgm } from "../pixels/bitmap.ts";
 import { findLanguageFile, withLanguageFolder } from "./language-data.ts";
-import { NOMINAL_DPI, type Recogniser, SEGMENTATION } from "./recogniser.ts";
+import { NOMINAL_DPI, type Recogniser, SEGMENTATION, TUNING } from "./recogniser.ts";
 
 const START_TIMEOUT_MS = 20_000;
 const MAX_OUTPUT_BYTES = 64 * 2 ** 20;
 /** Earlier versions lack the neural recogniser. */
 const OLDEST_VERSION = 4;
+const TUNING_FLAGS = Object.entries(TUNING).flatMap(([name, value]) => ["-c", `${name}=${value}`]);
 
 /** Undefined when no usable Tesseract program is on the PATH. */
 export async function findProgram(dataFolders: string[]): Promise<Recogniser | undefined> {
@@ -29,7 +30,12 @@ export async function findProgram(dataFolders: string[]): Promise<Recogniser | u
     name: "the Tesseract program",
     has: (language) => installed.has(language) || findLanguageFile(language, folders) !== undefined,
     recognise: (bitmap, { languages, segmentation, signal }) =>
-      runOn(bitmap, languages, ["--psm", SEGMENTATION[segmentation], "-c", "tessedit_create_tsv=1"], signal),
+      runOn(
+        bitmap,
+        languages,
+        ["--psm", SEGMENTATION[segmentation], "-c", "tessedit_create_tsv=1", ...TUNING_FLAGS],
+        signal,
+      ),
     async detectScript(bitmap, signal) {
       // The program fails when it finds too few characters.
       const report = await runOn(bitmap, ["osd"], ["--psm", "0"], signal).catch(() => "");

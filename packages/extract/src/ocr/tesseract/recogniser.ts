@@ -32,6 +32,9 @@ export interface Recogniser {
   has(language: string): boolean;
 }
 
+/** Light print on dark ground has been turned already, and tables are found later, so the engine need try neither. */
+export const TUNING = { tessedit_do_invert: "0", textord_tabfind_find_tables: "0" };
+
 /** Pages are scaled to one glyph size, so this holds for all of them; unless told, Tesseract prints its guess. */
 export const NOMINAL_DPI = "250";
 
@@ -48,8 +51,16 @@ export function parseWordTable(tsv: string): WordLine[] {
   );
 }
 
+export const lengthOf = (words: Word[]): number => sumOf(words.map(({ text }) => text.length));
+
 /** The mean over the characters; 0 without any. */
 export function confidenceOf(words: Word[]): number {
-  const characters = sumOf(words.map(({ text }) => text.length));
-  return sumOf(words.map(({ text, confidence }) => text.length * confidence)) / Math.max(1, characters);
+  return sumOf(words.map(({ text, confidence }) => text.length * confidence)) / Math.max(1, lengthOf(words));
+}
+
+/** A word with this confidence is hardly ever wrong. */
+export const SURE = 85;
+
+export function sureShareOf(words: Word[]): number {
+  return lengthOf(words.filter(({ confidence }) => confidence >= SURE)) / Math.max(1, lengthOf(words));
 }

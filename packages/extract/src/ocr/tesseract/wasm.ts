@@ -4,7 +4,7 @@ import { LRUCache } from "lru-cache";
 import tesseract, { type PSM, type Worker } from "tesseract.js";
 import { toPgm } from "../pixels/bitmap.ts";
 import { findLanguageFile, withLanguageFolder } from "./language-data.ts";
-import { NOMINAL_DPI, type Recogniser, SEGMENTATION } from "./recogniser.ts";
+import { NOMINAL_DPI, type Recogniser, SEGMENTATION, TUNING } from "./recogniser.ts";
 
 /** Each holds its languages and over 100 MB; three serve a document that mixes English and Chinese. */
 const WARM_WORKERS = 3;
@@ -50,6 +50,7 @@ export function wasmRecogniser(folders: string[]): Recogniser {
     recognise: (bitmap, { languages, segmentation, signal }) =>
       inTurn(languages, signal, async (worker) => {
         await worker.setParameters({
+          ...TUNING,
           tessedit_pageseg_mode: SEGMENTATION[segmentation] as PSM,
           user_defined_dpi: NOMINAL_DPI,
         });

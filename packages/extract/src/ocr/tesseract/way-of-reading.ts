@@ -1,20 +1,21 @@
 import { DeepreadError } from "@deepread/core";
 import { heightOf, stacked, widthOf } from "../pixels/bitmap.ts";
-import { denseStretchesOf, type InkLine } from "../pixels/ink-lines.ts";
+import { denseShareOf, type InkLine } from "../pixels/ink-lines.ts";
 import { prepareSheet, type Scan, type Sheet, type Turn } from "../pixels/sheet.ts";
-import { sumOf } from "../statistics.ts";
 import { howToInstall } from "./language-data.ts";
-import { ACCENTED_LANGUAGES, LANGUAGES_BY_SCRIPT, latinLanguagesOf } from "./languages.ts";
+import { CHINESE, isSquare, LANGUAGES_BY_SCRIPT, withEnglish } from "./languages.ts";
 import { type Reader, readLines, readWhole } from "./read-sheet.ts";
-import { confidenceOf, type WordLine } from "./recogniser.ts";
+import { confidenceOf, sureShareOf, type WordLine } from "./recogniser.ts";
 
-/** How the file's last page was read. */
+/** What the file's earlier pages have shown. */
 export interface Habit {
   turn: Turn;
   languages: string[];
+  /** How often each language was tried to no gain. */
+  losses: Map<string, number>;
 }
 
-interface Way {
+export interface Way {
   sheet: Sheet;
   languages: string[];
 }
@@ -23,123 +24,103 @@ export interface Reading extends Way {
   lines: WordLine[];
 }
 
-export interface Knowledge {
-  /** The languages that the user named. */
-  fixed: string[] | undefined;
-  habit: Habit | undefined;
-}
-
-/** Clean print in the right language scores over 85; print upside down or in another script, under 60. */
-const CONFIDENT = 78;
-const LEGIBLE = 50;
-/** Another way must beat the first by this much on a sample before the page is read again. */
-const CLEAR_GAIN = 4;
-
-const scoreOf = (lines: WordLine[]): number => confidenceOf(lines.flat());
-const textOf = (lines: WordLine[]): string =>
-  lines
-    .flat()
-    .map(({ text }) => text)
-    .join(" ");
+/** Shares of a page that the engine is sure of. Print upside down or in another script stays under 0.1. */
+const SURE_ENOUGH = 0.35;
+const ILLEGIBLE = 0.2;
+/** In points of confidence: another way must beat the first by this much before the page is read again. */
+const CLEAR_GAIN = 12;
 
 /**
  * Reads the page in the way that its pixels and the last page suggest, which is nearly always right and costs nothing
- * extra. Only a poor result has other turns and languages tried, each on a few lines.
+ * extra. Only a poor result has other turns and scripts tried, each on a few lines. `fixed` are the user's languages.
  */
-export async function readBestWay(reader: Reader, scan: Scan, { fixed, habit }: Knowledge): Promise<Reading> {
+export async function readUpright(
+  reader: Reader,
+  scan: Scan,
+  habit: Habit,
+  fixed: string[] | undefined,
+): Promise<Reading> {
   const wayAt = (turn: Turn): Way => {
     const sheet = prepareSheet(scan, turn);
     return { sheet, languages: fixed ?? likelyLanguages(sheet, habit) };
   };
-  const read = async (way: Way): Promise<Reading> => ({
-    ...way,
-    lines: await readWhole(reader, way.sheet, way.languages),
-  });
-  const readIfBetter = async (reading: Reading, others: Way[], gain = CLEAR_GAIN): Promise<Reading> => {
-    const best = await bestOnSample(reader, [reading, ...others], gain);
-    return best === reading ? reading : read(best);
-  };
+  const first = scan.isSideways
+    ? await bestOnSample(reader, wayAt(90), [wayAt(270)], 0)
+    : wayAt(habit.turn === 180 ? 180 : 0);
+  const reading = { ...first, lines: await readWhole(reader, first.sheet, first.languages) };
+  if (sureShareOf(reading.lines.flat()) >= SURE_ENOUGH) return reading;
 
-  const firstWay = scan.isSideways
-    ? await bestOnSample(reader, [wayAt(90), wayAt(270)], 0)
-    : wayAt(habit?.turn === 180 ? 180 : 0);
-  let reading = await read(firstWay);
-  if (scoreOf(reading.lines) < CONFIDENT && sampleOf(reading.sheet).length > 0) {
-    const turns: Turn[] = scoreOf(reading.lines) < LEGIBLE || scan.isSideways ? [0, 90, 180, 270] : [0, 180];
-    const turned = turns.filter((turn) => turn !== firstWay.sheet.turn).map(wayAt);
-    reading = await readIfBetter(reading, turned, 2 * CLEAR_GAIN);
-    if (!fixed && scoreOf(reading.lines) < CONFIDENT)
-      reading = await readIfBetter(reading, await inOtherScripts(reader, reading));
-  }
-  return fixed ? reading : readIfBetter(reading, inOtherLatinLanguages(reader, reading), 0.5);
+  const turned = ([0, 90, 180, 270] as const).filter((turn) => turn !== first.sheet.turn).map(wayAt);
+  const upright = await readIfBetter(reader, reading, turned);
+  if (fixed || sureShareOf(upright.lines.flat()) >= SURE_ENOUGH) return upright;
+  return readInOtherScript(reader, reading, upright, turned);
+}
+
+async function readIfBetter(reader: Reader, reading: Reading, others: Way[]): Promise<Reading> {
+  const best = await bestOnSample(reader, reading, others, CLEAR_GAIN);
+  return best === reading ? reading : { ...best, lines: await readWhole(reader, best.sheet, best.languages) };
 }
 
 /** Of the ink's length. Formulas and pictures have dense stretches too, but few. */
-const MIN_DENSE_SHARE = 0.1;
+const MIN_DENSE_SHARE = { unknown: 0.1, habitual: 0.03 };
 
-function likelyLanguages({ bitmap, lines }: Sheet, habit: Habit | undefined): string[] {
-  const dense = sumOf(lines.flatMap((line) => denseStretchesOf(bitmap, line)).map(widthOf));
-  const isDense = dense > MIN_DENSE_SHARE * sumOf(lines.map(widthOf));
-  if (habit && !isLatin(habit.languages) && (isDense || dense > 0)) return habit.languages;
-  if (isDense) return ["chi_sim", "eng"];
-  return habit?.languages ?? ["eng"];
+function likelyLanguages({ bitmap, lines }: Sheet, { languages }: Habit): string[] {
+  const dense = denseShareOf(bitmap, lines);
+  if (isSquare(languages)) return dense > MIN_DENSE_SHARE.habitual ? languages : ["eng"];
+  return dense > MIN_DENSE_SHARE.unknown && languages.length === 1 ? CHINESE : languages;
 }
 
-const isLatin = ([main = ""]: string[]): boolean => main === "eng" || ACCENTED_LANGUAGES.includes(main);
-
 /** In glyphs: fewer in a row may be anything. */
-const MIN_SAMPLE_LINE = 4;
-const SAMPLE_LINES = 5;
+const MIN_SAMPLE_GLYPHS = 4;
+/** In glyph sizes. */
+const HIGHEST_SAMPLE_LINE = 5;
+const SAMPLE_LINES = 4;
+/** The script detector wants some hundred characters. */
+const SCRIPT_SAMPLE_LINES = 12;
 
-function longestLines({ lines, glyphSize }: Sheet): InkLine[] {
+function longestLines({ lines, glyphSize }: Sheet, count: number): InkLine[] {
   return lines
     .filter(
       (line) =>
-        line.glyphs.length >= MIN_SAMPLE_LINE && heightOf(line) <= 5 * glyphSize && widthOf(line) > 2 * heightOf(line),
+        line.glyphs.length >= MIN_SAMPLE_GLYPHS &&
+        heightOf(line) <= Math.min(HIGHEST_SAMPLE_LINE * glyphSize, widthOf(line) / 2),
     )
-    .sort((a, b) => b.glyphs.length - a.glyphs.length);
+    .sort((a, b) => b.glyphs.length - a.glyphs.length)
+    .slice(0, count);
 }
 
-const sampleOf = (sheet: Sheet): InkLine[] => longestLines(sheet).slice(0, SAMPLE_LINES);
-
 /** The first way, unless another beats it by `gain`. */
-async function bestOnSample(reader: Reader, [first, ...others]: [Way, ...Way[]], gain: number): Promise<Way> {
-  if (others.length === 0) return first;
-  const score = async ({ sheet, languages }: Way): Promise<number> =>
-    scoreOf(await readLines(reader, sheet, sampleOf(sheet), languages));
-  let best = { way: first, score: (await score(first)) + gain };
+async function bestOnSample(reader: Reader, first: Way, others: Way[], gain: number): Promise<Way> {
+  const scoreOf = async ({ sheet, languages }: Way): Promise<number> =>
+    confidenceOf((await readLines(reader, sheet, longestLines(sheet, SAMPLE_LINES), languages)).flat());
+  let best = { way: first, score: (await scoreOf(first)) + gain };
   for (const way of others) {
-    const candidate = { way, score: await score(way) };
-    if (candidate.score > best.score) best = candidate;
+    const score = await scoreOf(way);
+    if (score > best.score) best = { way, score };
   }
   return best.way;
 }
 
-/** The script detector wants some hundred characters. */
-const SCRIPT_SAMPLE_LINES = 12;
-
-async function inOtherScripts({ recogniser, signal }: Reader, { sheet, languages, lines }: Reading): Promise<Way[]> {
-  const sample = stacked(sheet.bitmap, longestLines(sheet).slice(0, SCRIPT_SAMPLE_LINES), sheet.glyphSize).bitmap;
-  const script = (await recogniser.detectScript(sample, signal)) ?? "";
-  const wanted = LANGUAGES_BY_SCRIPT[script] ?? [];
-  const [usual] = wanted;
-  if (usual && !wanted.some(recogniser.has) && scoreOf(lines) < LEGIBLE + 10) {
-    throw new DeepreadError("ocr_failed", `its script is ${script}, for which OCR has no data: ${howToInstall(usual)}`);
+/** In a script that the data does not know, no turn read better than another, so both are still open. */
+async function readInOtherScript(reader: Reader, first: Reading, best: Reading, turned: Way[]): Promise<Reading> {
+  const { recogniser, signal } = reader;
+  const { sheet } = first;
+  const sample = longestLines(sheet, SCRIPT_SAMPLE_LINES);
+  if (sample.length === 0) return best;
+  const script = await recogniser.detectScript(stacked(sheet.bitmap, sample, sheet.glyphSize).bitmap, signal);
+  const wanted = LANGUAGES_BY_SCRIPT[script ?? ""] ?? [];
+  const installed = wanted.filter(recogniser.has);
+  if (wanted[0] && installed.length === 0 && sureShareOf(best.lines.flat()) < ILLEGIBLE) {
+    throw new DeepreadError(
+      "ocr_failed",
+      `its script is ${script}, for which OCR has no data: ${howToInstall(wanted[0])}`,
+    );
   }
-  const candidates = [...new Set([...wanted, "chi_sim", ...(isLatin(languages) ? [] : ["chi_tra"]), "eng"])];
-  return candidates
-    .filter((language) => recogniser.has(language) && language !== languages[0])
-    .map((language) => ({ sheet, languages: [...new Set([language, "eng"])] }));
-}
-
-/** Accents that the data lacks cost a word its confidence. Above this, a short text has none. */
-const FLAWLESS = 90;
-
-function inOtherLatinLanguages({ recogniser }: Reader, { sheet, languages, lines }: Reading): Way[] {
-  if (!isLatin(languages)) return [];
-  const possible = latinLanguagesOf(textOf(lines));
-  if (possible.length > 1 && (scoreOf(lines) >= FLAWLESS || !/\p{L}{4}/u.test(textOf(lines)))) return [];
-  return possible
-    .filter((language) => language !== languages[0] && recogniser.has(language))
-    .map((language) => ({ sheet, languages: [language] }));
+  const upsideDown = turned.filter((way) => Math.abs(way.sheet.turn - sheet.turn) === 180);
+  const others = (installed.length > 0 ? installed : ["eng", "chi_sim"])
+    .filter((language) => language !== first.languages[0])
+    .flatMap((language) =>
+      [first, ...upsideDown].map((way) => ({ sheet: way.sheet, languages: withEnglish(language) })),
+    );
+  return others.length > 0 ? readIfBetter(reader, best, others) : best;
 }

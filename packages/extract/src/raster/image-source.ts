@@ -1,8 +1,7 @@
-import { DeepreadError, LIMITS } from "@deepread/core";
 import { type Canvas, createCanvas, type Image } from "@napi-rs/canvas";
-import type { PageSource } from "../page-source.ts";
-import { pageOf, picturesOf } from "./extract-image.ts";
-import type { ImageFormat } from "./picture.ts";
+import { pageOf, picturesOf } from "../image/extract-image.ts";
+import type { ImageFormat, Picture } from "../image/picture.ts";
+import { checkPageNumber, type PageSource, pixelSizeOf, rasterOf } from "./raster.ts";
 
 type Transform = [number, number, number, number, number, number];
 
@@ -25,17 +24,12 @@ export function imageSource(bytes: Uint8Array, format: ImageFormat): PageSource 
   return {
     format: "image",
     async render(number, dpi) {
-      const picture = pictures[number - 1];
-      if (!picture) {
-        throw new DeepreadError(
-          "not_found",
-          `There is no page ${number}: the image has pages 1 to ${pictures.length}.`,
-        );
-      }
+      checkPageNumber(number, pictures.length);
+      const picture = pictures[number - 1] as Picture;
       if (last?.number !== number) last = { number, decoded: await picture.decode() };
-      const { width, height } = pageOf(picture, number);
-      const scale = Math.min(dpi / 72, Math.sqrt(LIMITS.imagePixels / (width * height)));
-      const canvas = createCanvas(Math.max(1, Math.round(width * scale)), Math.max(1, Math.round(height * scale)));
+      const page = pageOf(picture, number);
+      const { width, height } = pixelSizeOf(page.width, page.height, dpi);
+      const canvas = createCanvas(width, height);
       const context = canvas.getContext("2d");
       context.fillStyle = "white";
       context.fillRect(0, 0, canvas.width, canvas.height);
@@ -44,9 +38,9 @@ export function imageSource(bytes: Uint8Array, format: ImageFormat): PageSource 
       // Cubic filtering enlarges best, but skips pixels when it shrinks; mipmaps do not.
       context.imageSmoothingQuality = canvas.width * canvas.height > picture.width * picture.height ? "high" : "medium";
       context.drawImage(last.decoded, 0, 0, 1, 1);
-      return canvas;
+      return rasterOf(canvas);
     },
-    async [Symbol.asyncDispose]() {
+    [Symbol.dispose]() {
       last = undefined;
     },
   };

@@ -1,0 +1,43 @@
+import { DeepreadError, LIMITS } from "@deepread/core";
+import type { Canvas } from "@napi-rs/canvas";
+
+/** A page as a viewer shows it, on white: four bytes a pixel, row by row. */
+export interface Raster {
+  width: number;
+  height: number;
+  rgba: Uint8Array;
+}
+
+/** A file whose pages can be drawn. */
+export interface PageSource extends Disposable {
+  format: "pdf" | "image";
+  /** Coarser than asked for if the page is huge. */
+  render(page: number, dpi: number): Promise<Raster>;
+}
+
+const POINTS_PER_INCH = 72;
+
+/** Of a page whose sides are given in points. */
+export function pixelSizeOf(width: number, height: number, dpi: number): { width: number; height: number } {
+  const scale = Math.min(dpi / POINTS_PER_INCH, Math.sqrt(LIMITS.imagePixels / (width * height)));
+  return { width: Math.max(1, Math.round(width * scale)), height: Math.max(1, Math.round(height * scale)) };
+}
+
+export function checkPageNumber(page: number, pageCount: number): void {
+  if (Number.isInteger(page) && page >= 1 && page <= pageCount) return;
+  throw new DeepreadError("not_found", `There is no page ${page}: the file has pages 1 to ${pageCount}.`);
+}
+
+export function rasterOf(canvas: Canvas): Raster {
+  const { width, height } = canvas;
+  return { width, height, rgba: new Uint8Array(canvas.getContext("2d").getImageData(0, 0, width, height).data.buffer) };
+}
+
+export async function toCanvas({ width, height, rgba }: Raster): Promise<Canvas> {
+  const { createCanvas, ImageData } = await import("@napi-rs/canvas");
+  const canvas = createCanvas(width, height);
+  canvas
+    .getContext("2d")
+    .putImageData(new ImageData(new Uint8ClampedArray(rgba.buffer, rgba.byteOffset, rgba.length), width, height), 0, 0);
+  return canvas;
+}
