@@ -2,7 +2,7 @@ import type { Bookmark } from "@deepread/core";
 import type { Candidate } from "./candidates.ts";
 import { TitleIndex } from "./title-index.ts";
 import { Tally } from "./type-style.ts";
-import { isCaption, readsAsTitle } from "./wording.ts";
+import { isCaption, isNoTitle, readsAsTitle } from "./wording.ts";
 
 /** Bookmarks are sound when most are printed on their pages. File names and "Page 1" are not. */
 const PRINTED_SHARE = 0.6;
@@ -33,7 +33,9 @@ export function taggedHeadings(candidates: Candidate[]): Candidate[] {
   const isTagged = ({ lines }: Candidate): boolean =>
     lines.every(({ runs }) => runs.some(({ role }) => role?.startsWith("H")));
   const tagged = candidates.filter((candidate) => candidate.kind !== "furniture" && isTagged(candidate));
-  const sound = tagged.filter(({ text, numbering }) => readsAsTitle(numbering?.title || text) && !isCaption(text));
+  const sound = tagged.filter(
+    ({ text, numbering }) => readsAsTitle(numbering?.title || text) && !isCaption(text) && !isNoTitle(text),
+  );
   return sound.length >= Math.max(FEWEST, TITLE_SHARE * tagged.length) ? sound : [];
 }
 

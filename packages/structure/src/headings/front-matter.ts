@@ -20,7 +20,7 @@ const FIRST_PIECES = 4;
 const PROSE_TOKENS = 45;
 /** Prominent words at the top of a first page that are not its title. */
 const COVER_FORMULA =
-  /^(?:united states|securities and exchange commission|washington, d\.? ?c|arxiv:|by |for (?:media|release)|for immediate release|(?:news|press) release$)/i;
+  /^(?:united states|securities and exchange commission|washington, d\.? ?c|arxiv:|.*\d\/\d+\/\d|by |for (?:media|release)|for immediate release|(?:news|press) release$)/i;
 
 /** What programs write into a file's properties by themselves. */
 const JUNK_TITLE =
@@ -42,7 +42,8 @@ export function findTitle(candidates: Candidate[], headings: Set<Candidate>, pie
   const kinds = Map.groupBy(headings, kindOf);
   const hasFellows = (own: Candidate): boolean => kinds.get(kindOf(own))?.some(({ key }) => key !== own.key) ?? false;
   const prose = pieces.findIndex(({ text }) => estimateTokens(text) >= PROSE_TOKENS);
-  const isSection = (own: Candidate): boolean => hasFellows(own) && (own.numbering !== undefined || own.first > prose);
+  const isSection = (own: Candidate): boolean =>
+    hasFellows(own) && (own.numbering !== undefined || own.first > prose || own.page > firstPage);
   const options = opening
     .filter((own) => !isSection(own))
     .filter(

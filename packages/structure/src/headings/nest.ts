@@ -72,10 +72,13 @@ class Nesting {
   private readonly holds = new Map<string, number>();
 
   private readonly listedLooks: Set<string>;
+  /** A "Part 1" that occurs often divides each lesson, not the course. */
+  private readonly numbers: Map<string, Nestable[]>;
   /** "References" printed once closes the document; printed often, it closes each chapter. */
   private readonly printings: Map<string, Nestable[]>;
 
   constructor(headings: Nestable[]) {
+    this.numbers = Map.groupBy(headings, numberOf);
     this.printings = Map.groupBy(headings, ({ text }) => text);
     this.listedLooks = new Set(headings.filter(({ listing }) => listing).map(({ look }) => look));
     this.series = linkSeries(headings, (a, b) => areNearInSize(a, b) || a.numbering?.named === true);
@@ -152,7 +155,8 @@ class Nesting {
       return !heading.numbering && heading.size >= LARGER && (!other.listing || heading.listing !== undefined);
     if (relation !== "above") return false;
     const outer = this.open.slice(0, this.open.indexOf(other));
-    return heading.numbering?.named === true || outer.some(({ look }) => look === heading.look);
+    const isMainDivision = heading.numbering?.named === true && this.numbers.get(numberOf(heading))?.length === 1;
+    return isMainDivision || outer.some(({ look }) => look === heading.look);
   }
 
   private relate(heading: Nestable, other: Nestable): Relation {
@@ -206,7 +210,10 @@ class Nesting {
   private relateNumbers(heading: Nestable, own: Numbering, other: Nestable, others: Numbering): Relation {
     if (own.scheme === others.scheme) {
       // "Unit 3 assignments" under "UNIT 3".
-      if (String(own.path) === String(others.path) && heading.look !== other.look) return "unknown";
+      if (String(own.path) === String(others.path)) {
+        if (heading.look !== other.look) return "unknown";
+        if (own.named && own.mark !== others.mark) return "below";
+      }
       const follows = lastValue(own) === lastValue(others) + 1 && areNearInSize(heading, other);
       return own.named || own.path.length > 1 || heading.look === other.look || follows ? "beside" : "unknown";
     }
@@ -234,5 +241,6 @@ class Nesting {
 }
 
 const areNearInSize = (a: Nestable, b: Nestable): boolean => Math.max(a.size / b.size, b.size / a.size) < SIBLING_SIZES;
+const numberOf = ({ numbering }: Nestable): string => `${numbering?.scheme} ${numbering?.path}`;
 const kindOf = ({ look, numbering }: Nestable): string => `${look} ${numbering?.scheme ?? ""}`;
 const pairKey = (outer: Nestable, inner: Nestable): string => `${kindOf(outer)}>${kindOf(inner)}`;

@@ -8,7 +8,7 @@ export interface Numbering {
   path: number[];
   /** Set when a word names the division, as in "Chapter 2" and "第二章". */
   named: boolean;
-  /** The sign after a single number. Two series of one scheme often differ in nothing else. */
+  /** The sign after a single number, or the word before it as printed. Two series of one scheme often differ in nothing else. */
   mark?: string;
   /** The text after the number. */
   title: string;
@@ -75,7 +75,7 @@ function parseNamed(text: string): Numbering | undefined {
   const letter = letterValue(first);
   const path = [(value ?? letter ?? Number.NaN) + inserted, ...others.map(Number)];
   const asLetter = value && letter ? { scheme, path: path.with(0, letter) } : undefined;
-  return { scheme, path, named: true, title: titleAfter(match), asLetter };
+  return { scheme, path, named: true, mark: word, title: titleAfter(match), asLetter };
 }
 
 function parseChinese(text: string): Numbering | undefined {

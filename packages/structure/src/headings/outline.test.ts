@@ -70,6 +70,17 @@ describe("depth", () => {
         "第二章 附则",
       ],
     ],
+    [
+      [
+        "Session 1 Aims",
+        "  Part 1 Lecture",
+        "  Part 2 Talk",
+        "Session 2 Means",
+        "  Part 1 Lecture",
+        "  Part 2 Quiz",
+        "Session 3 Review",
+      ],
+    ],
     [["Part I General", "  Article 1 Purpose", "  Article 2 Scope", "Part II Duties", "  Article 3 Care"]],
   ])("follows the numbers when all headings look alike: %j", (outline) => {
     expect(contentsOf(setOutline(outline, [BOLD]).parse())).toEqual(outline);

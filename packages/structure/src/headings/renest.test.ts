@@ -85,6 +85,22 @@ test("an author's own levels are kept", () => {
   expect(contentsOf(parse(lines))).toEqual(["Guide", "  1. Install", "    1.1 Linux", "  Questions", "  2. Run"]);
 });
 
+test("articles that are numbered straight through stay under their chapters and sections", () => {
+  const outline = [
+    "第一章 总则",
+    "  第一节 目的",
+    "    第一条 宗旨",
+    "  第二节 范围",
+    "    第二条 境内",
+    "第二章 合同",
+    "  第一节 订立",
+    "    第三条 形式",
+    "  第二节 履行",
+    "    第四条 期限",
+  ];
+  expect(contentsOf(parse(outline.map((line) => `## ${line.trim()}`)))).toEqual(outline);
+});
+
 test("slides stay siblings", () => {
   expect(contentsOf(parse(["# 1 Plan", "# 1.1 Cost", "# Thanks"], "pptx"))).toEqual(["1 Plan", "1.1 Cost", "Thanks"]);
 });

@@ -29,6 +29,8 @@ export function mayBeHeading(candidate: Candidate, { pieces }: Surroundings): bo
   if (numbering?.named && title === "") return !/^\p{Ll}/u.test(text) && (contrast > 0 || !endsSentence(text));
   // A reference to "Section 2.1(b) of the plan" that happens to begin a line.
   if (numbering?.named && /^(?:\p{Ll}+ |[,)]|\(\w+\))/u.test(title)) return false;
+  // The numbered lines of an algorithm.
+  if (/^\d+: /.test(text)) return false;
   const isDotted = numbering !== undefined && numbering.path.length > 1;
   if (isDotted && contrast >= 2) return /\p{L}/u.test(title);
   if (isNoTitle(title) || breaksOff(title) || (isSmall && !(style.bold && numbering) && contrast < 3)) return false;
