@@ -5,15 +5,15 @@ const MIB = 2 ** 20;
 /** What one document may cost. Each lies above what users bring, and below what would stall a worker. */
 export const LIMITS = {
   fileBytes: 1024 * MIB,
-  /** Of a text file, or one unpacked part of an Office file or an EPUB: it has to fit in a string, and its tree in memory. */
+  /** Of a text file, or all XML in an Office file or an EPUB: it has to fit in a string, and its tree in memory. */
   textBytes: 256 * MIB,
   /** Of a file of questions or a manifest, unpacked. It is read in the caller's process. */
   rowFileBytes: 64 * MIB,
   pages: 10_000,
   /** An A0 sheet at 300 dpi. */
   imagePixels: 150_000_000,
-  /** Of one table or workbook, blank cells between filled ones included. */
-  cells: 5_000_000,
+  /** Of one table or workbook, blank cells between filled ones included. Each takes about a kilobyte to read. */
+  cells: 2_000_000,
   /** Elements within elements. Browsers stop at 512. */
   markupDepth: 512,
   archiveEntries: 100_000,

@@ -17,7 +17,7 @@ const FOREIGN: [signature: RegExp, what: string, advice: string][] = [
   [/^(GIF8[79]a|RIFF.{4}WEBP|BM.{4}\0{4})/s, "a GIF, WebP or BMP image", CONVERT_IMAGE],
   [/^\0.{3}(ftyp(hei[cx]|mif1|avif)|jP {2})/s, "a HEIC, AVIF or JPEG 2000 image", CONVERT_IMAGE],
   [/^(\0.{3}ftyp|RIFF.{4}(WAVE|AVI )|ID3.\0|OggS\0|fLaC\0|\cZE\xdf\xa3)/s, "audio or video", NO_TEXT],
-  [/^(\c_\x8b|BZh\d1AY|\xfd7zXZ|\(\xb5\/\xfd)/, "a gzip, bzip2, xz or zstd file", REPACK],
+  [/^(\p{Cc}\x8b|BZh\d1AY|\xfd7zXZ|\(\xb5\/\xfd)/u, "a gzip, bzip2, xz or zstd file", REPACK],
   [/^(Rar!\cZ|7z\xbc\xaf|.{257}ustar(\0| {2}\0))/s, "a RAR, 7z or tar archive", REPACK],
   [/^(\x7fELF|MZ.{0,62}\0|\xcf\xfa\xed\xfe)/s, "a program", NO_TEXT],
   [/^(SQLite format 3\0|PAR1\cU)/, "a database", "export its tables as CSV"],

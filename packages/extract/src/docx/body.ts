@@ -1,7 +1,7 @@
 import { Flow, oneLine } from "../flow/flow.ts";
 import { addHtml } from "../html/html-flow.ts";
 import { childOf, childrenOf, type Element, findAll } from "../markup/element.ts";
-import { addGraphics, altText, type Graphics } from "../office/graphics.ts";
+import { addGraphics, altText, drawnText, type Graphics } from "../office/graphics.ts";
 import type { Label, Numbering } from "./numbering.ts";
 import { type RunContext, Runs } from "./runs.ts";
 import { wordValue } from "./styles.ts";
@@ -79,6 +79,7 @@ export class Body {
     for (const drawing of runs.drawings) {
       this.flow.aside("figure", altText(findAll(drawing, "docPr")[0]));
       for (const box of findAll(drawing, "txbxContent")) this.add(box, true);
+      for (const label of findAll(drawing, "txSp")) this.flow.aside("figure", drawnText(label));
       for (const { attributes } of findAll(drawing, "textpath")) this.flow.aside("figure", attributes.string ?? "");
       addGraphics(this.flow, drawing, graphics);
     }

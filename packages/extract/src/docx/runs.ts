@@ -94,7 +94,7 @@ export class Runs {
       if (attributes.fldCharType !== "end") this.#fields.push(attributes.fldCharType === "begin");
       return formValue(part);
     }
-    if (name === "t") return this.#fields.at(-1) ? "" : symbolText(textOf(part), font);
+    if (name === "t") return this.#fields.includes(true) ? "" : symbolText(textOf(part), font);
     if (name === "sym")
       return symbolText(String.fromCharCode(Number.parseInt(attributes.char ?? "", 16)), attributes.font);
     if (name === "ruby") return findAll(childOf(part, "rubyBase"), "t").map(textOf).join("");

@@ -33,12 +33,15 @@ type Grid = (TableCell | null | undefined)[][];
 
 /** The first row, and those below it that label no row but go on labelling the columns. */
 function guessHeaderRows(grid: Grid): number {
+  const hasFigure = (row: Grid[number] = []): boolean => row.some((cell) => cell && isFigure(cell.text));
   const isLabels = (index: number): boolean => {
     const [above = [], row = []] = [grid[index - 1], grid[index]];
-    if (row.some((cell) => cell && isFigure(cell.text))) return false;
+    if (hasFigure(row)) return false;
     const dividesSpan = above.some((cell, column) => cell?.col_span && row[column + 1]);
+    const leadsToFigures = hasFigure(grid[index + 1]);
     const labelsRow = row[0] && !/^[(（].*[)）]$/.test(row[0].text);
-    return labelsRow ? dividesSpan && !above[0] : dividesSpan || !above[0];
+    if (!labelsRow) return dividesSpan || leadsToFigures || !above[0];
+    return (dividesSpan && !above[0]) || (leadsToFigures && row.filter(Boolean).length > above.filter(Boolean).length);
   };
   let count = 1;
   while (count <= MAX_GUESSED_HEADER_ROWS && count < grid.length && isLabels(count)) count++;

@@ -73,14 +73,14 @@ function adjacentBlocks(cells: PlacedCell[]): PlacedCell[][] {
 
 function addBlock(flow: Flow, rows: Row[]): void {
   const top = rows.findIndex(({ length }) => length > 1);
-  const left = rows[top]?.[0].column ?? 0;
-  // A lone label to the right of the first column heads some of the columns, and belongs to the table.
+  const left = rows.slice(top).reduce((least, [{ column }]) => Math.min(least, column), Number.POSITIVE_INFINITY);
+  // A lone label that spans later columns heads them, and belongs to the table.
+  const above = rows[top - 1]?.[0];
   const start =
-    top < 0
-      ? rows.length
-      : top - Number((rows[top - 1]?.[0].column ?? left) > left && rows[top - 1]?.[0].columnSpan !== 1);
+    top < 0 ? rows.length : top - Number(above !== undefined && above.column > left && above.columnSpan > 1);
   const lines = rows.slice(0, start).map(([{ text }]) => text);
-  const isCaption = top >= 0 && lines.length <= MAX_CAPTION_LINES && lines.join("").length <= MAX_CAPTION_LENGTH;
+  const blankRows = (rows[start]?.[0].row ?? Number.POSITIVE_INFINITY) - (rows[start - 1]?.[0].row ?? 0) - 1;
+  const isCaption = blankRows <= 1 && lines.length <= MAX_CAPTION_LINES && lines.join("").length <= MAX_CAPTION_LENGTH;
   if (!isCaption) for (const line of lines) flow.text(line);
   flow.table(buildTable(rows.slice(start).flat()), isCaption ? lines.join("\n") : "");
 }

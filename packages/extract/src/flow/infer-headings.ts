@@ -100,7 +100,7 @@ export function inferHeadings(items: FlowItem[], looks: Map<FlowItem, Look>): Fl
   // A heading leads to something: lines that stand out all alike, one after another, are a list or an address.
   const isPlainList = (index: number, series: string): boolean =>
     [items[index - 1], items[index + 1]].some(
-      (other) => other && candidates.has(other) && numberingOf(other.text).series === series,
+      (other) => other && candidates.has(other) && !looks.get(other)?.bold && numberingOf(other.text).series === series,
     );
 
   const base = declared[0]?.level ?? 0;

@@ -29,7 +29,7 @@ const NUMBER_STYLES = new Map([
   ["i", "lowerRoman"],
   ["I", "upperRoman"],
 ]);
-const BULLET = /^\s*[•●◦▪·]/;
+const BULLET = /^\s*[•●◦▪·](?=\s*\S)/;
 
 interface Context {
   look: Look;
@@ -123,6 +123,8 @@ class HtmlWalker {
       this.#hasPicture = true;
     } else if (name === "input" && /^(checkbox|radio)$/.test(attributes.type ?? "")) {
       this.#pieces.push(attributes.checked === undefined ? "☐ " : "☒ ");
+    } else if (name === "input" && /^(text|number|date|email|tel|url)$/.test(attributes.type ?? "text")) {
+      this.#pieces.push(` ${attributes.value ?? ""} `);
     } else if (name === "math" && attributes.alttext) this.#visit(attributes.alttext, context);
     else if (script) {
       this.#pieces.push(scriptMark(this.#pieces.at(-1) ?? "", textOf(element), script));

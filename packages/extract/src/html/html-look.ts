@@ -23,7 +23,9 @@ export function lookWithin({ name, attributes }: Element, outer: Look): Look {
 }
 
 /** The mark for raised or lowered text. Filings raise their footnote signs by style. */
-export function scriptOf({ name, attributes: { style = "" } }: Element): "^" | "_" | undefined {
+export function scriptOf({ name, attributes }: Element): "^" | "_" | undefined {
+  const { style = "" } = attributes;
+  if (name === "a" && /noteref/.test(`${attributes["epub:type"]} ${attributes.role}`)) return "^";
   if (name === "sup" || /vertical-align:\s*super|(^|;)\s*top:\s*-/i.test(style)) return "^";
   return name === "sub" || /vertical-align:\s*sub/i.test(style) ? "_" : undefined;
 }

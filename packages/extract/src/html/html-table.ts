@@ -8,6 +8,9 @@ const MAX_COLUMN_SPAN = 1000;
 const MAX_MARKER_LENGTH = 10;
 /** No cell of data is as long as this; a page's main column is. */
 const MIN_PAGE_COLUMN_LENGTH = 500;
+/** Without headings, a main column is known by being longer still, and most of its table. */
+const MIN_PLAIN_COLUMN_LENGTH = 3000;
+const MAIN_COLUMN_SHARE = 0.75;
 
 const cellsOf = (row: Element): Element[] => childrenOf(row).filter(({ name }) => name === "td" || name === "th");
 
@@ -30,7 +33,11 @@ export function isLayoutTable(table: Element): boolean {
     findAll(cell, ({ name }) => /^h[12]$/.test(name)).length > 0 ||
     (findAll(cell, ({ name }) => /^(h[3-6]|table)$/.test(name)).length > 0 &&
       textOf(cell).length >= MIN_PAGE_COLUMN_LENGTH);
-  return cells.length <= 1 || cells.some(holdsPage);
+  const lengths = cells.map((cell) => textOf(cell).length);
+  const total = lengths.reduce((sum, length) => sum + length, 0);
+  const isMainColumn = (length: number): boolean =>
+    length >= MIN_PLAIN_COLUMN_LENGTH && length >= total * MAIN_COLUMN_SHARE;
+  return cells.length <= 1 || lengths.some(isMainColumn) || cells.some(holdsPage);
 }
 
 /** Filings align their figures by giving "$", ")" and "%" cells of their own. */

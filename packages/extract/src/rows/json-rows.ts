@@ -1,6 +1,6 @@
 import { DeepreadError, messageOf } from "@deepread/core";
 import type { Row } from "./read-rows.ts";
-import { columnName, type KeyColumn, keyAmong } from "./table-rows.ts";
+import { cellValue, columnName, type KeyColumn, keyAmong } from "./table-rows.ts";
 
 function rowOf(value: unknown, row: number, key: KeyColumn): Row {
   if (typeof value !== "object" || value === null || Array.isArray(value)) {
@@ -11,7 +11,7 @@ function rowOf(value: unknown, row: number, key: KeyColumn): Row {
     .filter(([, member]) => member !== null)
     .map(([name, member]) => [
       columnName(name) === found ? key[0] : columnName(name),
-      typeof member === "string" ? member.trim().normalize() : member,
+      typeof member === "string" ? cellValue(member) : member,
     ]);
   return { row, values: Object.fromEntries(entries) };
 }

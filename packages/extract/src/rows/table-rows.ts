@@ -9,7 +9,15 @@ export type KeyColumn = readonly [string, ...string[]];
 const MAX_ROWS_ABOVE_HEADER = 30;
 const MAX_QUOTED_LENGTH = 200;
 
-export const columnName = (header: string): string => header.trim().replace(/\s+/g, " ").toLowerCase();
+export const columnName = (header: string): string => cellValue(header).replace(/\s+/g, " ").toLowerCase();
+
+/** Without what pasting from a web page adds unseen, and what would then keep a name from matching. */
+export const cellValue = (text: string): string =>
+  text
+    .replace(/[\u00a0\u202f]/g, " ")
+    .replace(/[\0\u200b\ufeff]/g, "")
+    .trim()
+    .normalize();
 
 export function keyAmong(headers: string[], key: KeyColumn): string | undefined {
   const names = new Set(headers.map(columnName));
@@ -61,7 +69,7 @@ export function tableRows(records: SheetRecord[], header: SheetRecord, key: KeyC
         const counts = `it has ${cells.length} cells and the header ${header.cells.length}`;
         return { row, error: `${counts}; put text that holds the delimiter in quotation marks` };
       }
-      const entries = cells.map((cell, index) => [names[index] || `column ${index + 1}`, cell]);
+      const entries = cells.map((cell, index) => [names[index] || `column ${index + 1}`, cellValue(cell)]);
       return { row, values: Object.fromEntries(entries.filter(([, cell]) => cell)) };
     });
 }

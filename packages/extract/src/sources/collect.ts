@@ -61,39 +61,39 @@ async function listInput({ path, name }: SourceInput): Promise<Listed[]> {
   }
 }
 
-async function* sourcesOf(files: Listed[], prefix = "", inherited?: Found["metadata"]): AsyncGenerator<IngestSource> {
-  const names = distinctNames(files);
-  for (const [index, { content, nesting, metadata: own }] of files.entries()) {
-    const name = prefix + names[index];
-    const metadata = (inherited ?? own) && { ...inherited, ...own };
-    if (!("open" in content)) {
-      yield { name, ...content };
-      continue;
+/** A ZIP archive is read from its end, so one within another has to be unpacked to a file first. */
+async function onDisk(content: Readable, scratch: string[]): Promise<string> {
+  if (content.diskPath) return content.diskPath;
+  const folder = await mkdtemp(join(tmpdir(), "deepread-"));
+  scratch.push(folder);
+  const path = join(folder, "inner.zip");
+  await pipeline(content.open(), createWriteStream(path));
+  return path;
+}
+
+/** The file itself, or if it is an archive the files in it, named as if it were a folder. */
+async function* sourcesIn(name: string, { content, nesting, metadata }: Listed): AsyncGenerator<IngestSource> {
+  if (!("open" in content)) return yield { name, ...content };
+  const scratch: string[] = [];
+  try {
+    const isArchive = !PACKAGED_DOCUMENT.test(name) && (await startsAsZip(content));
+    const members = isArchive ? await membersOf(await onDisk(content, scratch), [], nesting) : undefined;
+    if (!members) yield { name, open: content.open, ...(metadata && { metadata }) };
+    else if (members.length === 0) yield { name, ...holdsNothing("archive") };
+    else {
+      if (metadata) for (const member of members) member.metadata = { ...metadata, ...member.metadata };
+      yield* sourcesOf(members, `${name}/`);
     }
-    let scratch: string | undefined;
-    try {
-      let members: Listed[] | undefined;
-      try {
-        if (!PACKAGED_DOCUMENT.test(name) && (await startsAsZip(content))) {
-          // A ZIP archive is read from its end, so one within another has to be unpacked first.
-          scratch = content.diskPath ? undefined : await mkdtemp(join(tmpdir(), "deepread-"));
-          const path = content.diskPath ?? join(scratch ?? "", "inner.zip");
-          if (scratch) await pipeline(content.open(), createWriteStream(path));
-          members = await membersOf(path, [], nesting);
-        }
-      } catch (error) {
-        yield { name, ...failed(unreadable(error)) };
-        continue;
-      }
-      if (members?.length) yield* sourcesOf(members, `${name}/`, metadata);
-      else
-        yield members
-          ? { name, ...holdsNothing("archive") }
-          : { name, open: content.open, ...(metadata && { metadata }) };
-    } finally {
-      if (scratch) await rm(scratch, { recursive: true, force: true });
-    }
+  } catch (error) {
+    yield { name, ...failed(unreadable(error)) };
+  } finally {
+    for (const folder of scratch) await rm(folder, { recursive: true, force: true });
   }
+}
+
+async function* sourcesOf(files: Listed[], prefix = ""): AsyncGenerator<IngestSource> {
+  const names = distinctNames(files);
+  for (const [index, file] of files.entries()) yield* sourcesIn(prefix + names[index], file);
 }
 
 /**

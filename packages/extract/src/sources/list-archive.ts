@@ -10,8 +10,10 @@ export interface Expansion {
   entries: number;
 }
 
+const pointsOutside = (name: string): boolean => name.split("/").includes("..");
+
 function contentOf({ name, size, isLink, refusal, open }: ZipEntry): Found["content"] {
-  if (name.split("/").includes("..")) {
+  if (pointsOutside(name)) {
     return failed(new DeepreadError("damaged_file", "its path in the archive points outside the archive"));
   }
   const skipped = cleanPath(name).split("/").map(litterReason).find(Boolean);
@@ -27,13 +29,15 @@ function contentOf({ name, size, isLink, refusal, open }: ZipEntry): Found["cont
 }
 
 /** The files in a ZIP archive; undefined if it is one document, as an Office file or an EPUB is. */
-export async function listArchive(path: string, folders: string[], total: Expansion): Promise<Found[] | undefined> {
-  const entries = await listZip(path);
+export async function listArchive(zip: string, folders: string[], total: Expansion): Promise<Found[] | undefined> {
+  const entries = await listZip(zip);
   if (packagedFormatOf(entries.map(({ name }) => name))) return undefined;
   const found = entries.map((entry): Found => {
     const content = contentOf(entry);
     if ("open" in content) total.bytes += entry.size;
-    return { path: cleanPath(entry.name.replace(/^[a-z]:\//i, "")) || "unnamed", folders, content };
+    const path = cleanPath(entry.name.replace(/^[a-z]:\//i, "")) || "unnamed";
+    // A refused entry must not take the name of one that is read.
+    return { path: pointsOutside(entry.name) ? `../${path}` : path, folders, content };
   });
   total.entries += entries.length;
   checkLimit("archiveEntries", total.entries);

@@ -47,7 +47,8 @@ export async function listFolder(root: string, folders: string[]): Promise<Found
     if (!stats.isDirectory()) return fileContent(onDisk, stats);
     const real = await realpath(onDisk, "latin1");
     const isWithinOrAbove = real.startsWith(realRoot + sep) || realRoot.startsWith(real.replace(/[\\/]?$/, sep));
-    if (entered.has(real) || (isLink && isWithinOrAbove)) return { skipped: "a link back to the folder being read" };
+    if (entered.has(real) || (isLink && isWithinOrAbove))
+      return { skipped: "a link to a folder that is read anyway, or that holds this one" };
     entered.add(real);
     await enter(onDisk, `${path}/`);
     return undefined;

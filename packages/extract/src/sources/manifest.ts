@@ -17,6 +17,7 @@ function fileFinder(files: Found[], folder: string): (reference: string) => Foun
   const loose = [
     (file: Found) => pathOf(file),
     (file: Found) => `${file.folders.at(-1)}/${file.path}`,
+    (file: Found) => [...file.folders, file.path].join("/"),
     (file: Found) => posix.basename(file.path),
     (file: Found) => pathOf(file).replace(/\.[^./]*$/, ""),
     (file: Found) => posix.parse(file.path).name,
@@ -61,7 +62,7 @@ async function applyManifest(manifest: Found, files: Found[]): Promise<Found[]> 
   }
   const folder = manifest.path.slice(0, manifest.path.lastIndexOf("/") + 1);
   const find = fileFinder(
-    files.filter(({ path }) => path.startsWith(folder)),
+    files.filter(({ path, content }) => path.startsWith(folder) && !("skipped" in content)),
     folder,
   );
   const described = new Map<Found, number>();

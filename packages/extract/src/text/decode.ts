@@ -12,6 +12,8 @@ export interface DecodedText {
 const SAMPLE_BYTES = 65_536;
 /** Text in another encoding forms valid UTF-8 sequences only by accident, in far fewer than half of its tries. */
 const MIN_VALID_PER_BROKEN = 3;
+/** Left in text that was saved from a terminal. */
+const COLOUR_CODE = new RegExp(`${String.fromCharCode(27)}\\[[\\d;]*m`, "g");
 
 const count = (text: string, pattern: RegExp): number => text.match(pattern)?.length ?? 0;
 
@@ -48,6 +50,7 @@ function isDamagedUtf8(bytes: Uint8Array): boolean {
 function encodingOf(bytes: Uint8Array, declared: string | undefined): { encoding: string; guessed?: true } {
   const utf16 = utf16Of(bytes);
   if (utf16) return { encoding: utf16 };
+  if (bytes[0] === 0xef && bytes[1] === 0xbb && bytes[2] === 0xbf) return { encoding: "utf-8" };
   // Bytes outrank a declaration, which often survives a conversion.
   if (isUtf8(bytes) || isDamagedUtf8(bytes)) return { encoding: "utf-8" };
   if (declared && !/^utf/i.test(declared) && isKnownEncoding(declared)) return { encoding: declared };
@@ -63,6 +66,7 @@ export function decodeText(bytes: Uint8Array, declared?: string): DecodedText {
     .replace(/\r\r?\n?|[\u0085\u2028\u2029]/g, (end) => (end === "\r\r" ? "\n\n" : "\n"))
     // Padding, the end mark of DOS, and the byte order marks of files that were joined.
     .replace(/[\0\cZ\ufeff]/g, "")
+    .replace(COLOUR_CODE, "")
     .normalize();
   const broken = count(text, /\ufffd/g);
   const warnings = [];

@@ -1,3 +1,8 @@
+import { detect } from "chardet";
+
+/** With fewer bytes above ASCII than this, statistics of letters cannot tell one script from another. */
+const MIN_BYTES_FOR_STATISTICS = 300;
+const OTHER_SCRIPTS = /^(Shift_JIS|Big5|EUC|GB18030|KOI8|windows-(874|125[1356])|ISO-8859-[5-8])/;
 /** Enough to tell encodings apart. */
 const SAMPLE_BYTES = 65_536;
 
@@ -51,6 +56,12 @@ export function legacyEncodingOf(bytes: Uint8Array): string {
       /^[\x80-\xff]$|^[a-z]?[\x80-\xff]{1,2}([a-z][\xc0-\xff])?[a-z]?$/i.test(run) && !/^[\x80-\xff]{2}$/.test(run),
   );
   if (western.join("").replace(/[^\x80-\xff]/g, "").length * 2 >= runs.join("").length) return "windows-1252";
+  if (runs.join("").length >= MIN_BYTES_FOR_STATISTICS) {
+    // Markup and English words would outvote the rest.
+    const words = sample.split(/[\s<>]/).filter((word) => /[\x80-\xff]/.test(word));
+    const guess = detect(Buffer.from(words.join(" "), "latin1"));
+    if (guess && OTHER_SCRIPTS.test(guess)) return guess.replace(/-I$/, "").toLowerCase();
+  }
   if (isCyrillic(runs)) return "windows-1251";
   if (isKorean(sample)) return "euc-kr";
   const [best] = DOUBLE_BYTE.map(({ encoding, character, common }) => ({
