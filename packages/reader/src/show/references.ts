@@ -21,7 +21,7 @@ const LEADING_NUMBER = new RegExp(`^\\(?(${NUMBER})${NUMBER_END}[.)、]?\\s`, "u
 /** "Section 13 of the Exchange Act" is in another document. */
 const OF_ANOTHER =
   /^(?:\(\w+\))* (?:of|under) (?!this |these |the (?:notes|agreement|consolidated|financial)|notes|part |item )/i;
-const MOST_REFERENCES = 4;
+const MOST_REFERENCES = 8;
 
 interface Target {
   sec_id: number;

@@ -1,6 +1,8 @@
 import { type Coordinate, formatCoordinate, pageRanges } from "@deepread/core";
 import { countTokens } from "@deepread/models";
 
+const NEAR_HEADINGS = 2;
+
 export const counted = (count: number, noun: string, plural = `${noun}s`): string =>
   `${count} ${count === 1 ? noun : plural}`;
 
@@ -29,9 +31,11 @@ export function paragraphLine(paragraph: Coordinate & { pages: number[]; text: s
   return `${formatCoordinate(paragraph)} ${about && `(${about}) `}${asData(paragraph.text)}`;
 }
 
-/** Stands above paragraphs, and says where they are from. */
-export const placeLine = (name: string, path: string[]): string =>
-  `## ${[name, ...path].map((title) => inLine(title, 100)).join(" > ")}`;
+/** Stands above paragraphs, and says where they are from. The far headings recur in every hit, so they are cut short. */
+export function placeLine(name: string, path: string[]): string {
+  const titles = path.map((title, depth) => inLine(title, depth < path.length - NEAR_HEADINGS ? 32 : 100));
+  return `## ${[inLine(name, 100), ...titles].join(" > ")}`;
+}
 
 /** As many of the first items as fit, and at least one. */
 export function takeFitting<T>(items: T[], budget: number, textOf: (item: T) => string): T[] {

@@ -1,22 +1,19 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
-import { type Hit, type Metadata, type Paragraph, retrieveRequestSchema } from "@deepread/core";
+import { type Hit, type Metadata, retrieveRequestSchema } from "@deepread/core";
 import { countTokens } from "@deepread/models";
 import { metadataTags, type ReadyDocument } from "@deepread/store";
 import { z } from "zod";
 import type { Library } from "../library.ts";
 import { unreadyLine } from "../show/document-line.ts";
 import { hitAt, hitText, type OpenDocument, underPlaces } from "../show/passage.ts";
-import { briefHead, pagesOfRows, rowsOf, withLabels } from "../show/rows.ts";
 import { counted, inLine, takeFitting } from "../show/text.ts";
-import { literalMatcher, type Matcher, regexMatcher, type Span } from "./matcher.ts";
+import { matchExcerpt, stretchesOf } from "./match-excerpt.ts";
+import { literalMatcher, type Matcher, regexMatcher } from "./matcher.ts";
 import { defineTool, indexSchema, requireDocument } from "./tool.ts";
 
 const PLACES_PER_PAGE = 15;
-const CONTEXT_CHARACTERS = 110;
-const EXCERPTS_PER_PLACE = 3;
 /** A long scan lets other questions have the thread this often. */
 const TURN_MS = 20;
-const LONGEST_STRETCH = 5000;
 const FOOTER_TOKENS = 30;
 
 interface DocumentCount {
@@ -110,49 +107,13 @@ function* scan(open: OpenDocument, matcher: Matcher, offset: number, tally: Tall
         count += matcher(stretch).length;
         yield;
       }
-      note(count, () => hitAt(open, sec_id, index, excerptOf(paragraph, matcher)));
+      note(count, () => hitAt(open, sec_id, index, matchExcerpt(paragraph, matcher)));
     }
   }
   const { doc_id, name, live } = open.document;
   tally.scanned++;
   if (live.damage.unread_pages.length > 0) tally.withUnreadPages++;
   if (matches > 0) tally.documents.push({ doc_id, doc_name: name, matches });
-}
-
-/** Each match starts a search of its own, so a very long table or listing is taken line by line. */
-const stretchesOf = (text: string): string[] => (text.length > LONGEST_STRETCH ? text.split("\n") : [text]);
-
-function excerptOf(paragraph: Paragraph, matcher: Matcher): Pick<Paragraph, "text" | "pages"> {
-  const { table, pages } = paragraph;
-  const { head, rows } = table ? rowsOf(paragraph) : { head: [], rows: [] };
-  const matching = rows
-    .values()
-    .filter((row) => matcher(row.text).length > 0)
-    .take(EXCERPTS_PER_PLACE + 1)
-    .toArray();
-  if (matching.length > 0) {
-    const taken = withLabels(rows, matching.slice(0, EXCERPTS_PER_PLACE));
-    const rest = matching.length > EXCERPTS_PER_PLACE ? ["… and more rows"] : [];
-    return {
-      text: [...briefHead(head), ...taken.map((row) => row.text), ...rest].join("\n"),
-      pages: pagesOfRows(taken, pages),
-    };
-  }
-  const text = stretchesOf(paragraph.text).find((stretch) => matcher(stretch).length > 0) ?? "";
-  const stretches: Span[] = [];
-  for (const span of matcher(text)) {
-    const start = Math.max(0, span.start - CONTEXT_CHARACTERS);
-    const end = Math.min(text.length, Math.min(span.end, span.start + CONTEXT_CHARACTERS) + CONTEXT_CHARACTERS);
-    const last = stretches.at(-1);
-    if (last && span.end <= last.end) continue;
-    if (stretches.length === EXCERPTS_PER_PLACE) break;
-    stretches.push({ start: Math.max(start, last?.end ?? 0), end });
-  }
-  const pieces = stretches.map(({ start, end }, position) => {
-    const gap = start > (stretches[position - 1]?.end ?? 0);
-    return `${gap ? "…" : ""}${text.slice(start, end)}`;
-  });
-  return { text: `${pieces.join("")}${stretches.at(-1)?.end === text.length ? "" : "…"}`.toWellFormed(), pages };
 }
 
 function countLines(documents: DocumentCount[], budget: number): string[] {

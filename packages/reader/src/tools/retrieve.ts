@@ -1,4 +1,5 @@
 import { type Hit, type ParsedDocument, retrieveRequestSchema } from "@deepread/core";
+import { MAX_TOTAL } from "@deepread/store/search-index/search-index";
 import type { Library } from "../library.ts";
 import { hitText, underPlaces } from "../show/passage.ts";
 import { mayRefer } from "../show/references.ts";
@@ -17,21 +18,34 @@ export const retrieve = defineTool(
       const text = total > 0 ? `No more hits: there are ${total}.` : "No hits. Try other words, or the contents.";
       return { text, data: { hits: [], total } };
     }
-    const trees = await treesReferredTo(library, found.hits);
-    const texts = underPlaces(found.hits, (hit) => hitText(hit, trees.get(hit.doc_id)));
+    const trees = await treesWorthLoading(library, found.hits);
+    const texts = underPlaces(found.hits, (hit) => {
+      const tree = trees.get(hit.doc_id);
+      return hitText(hit, tree, tree && partRemark(tree, hit));
+    });
     const fitting = takeFitting(texts, hitTokens, String);
     const hits = found.hits.slice(0, fitting.length);
     // Under a window, neighbours are hits too, so a cut list has covered only its share of the matches.
     const matches = Math.min(top_k, total - offset);
     const next = offset + Math.max(1, Math.floor((matches * hits.length) / found.hits.length));
-    const footer = next < total ? [`\nHits ${offset + 1}-${next} of ${total}. More: offset=${next}`] : [];
+    const footer =
+      next < total
+        ? [`\nHits ${offset + 1}-${next} of ${total}${total >= MAX_TOTAL ? "+" : ""}. More: offset=${next}`]
+        : [];
     return { text: [...fitting, ...footer].join("\n"), data: { hits, total }, shown: hits };
   },
 );
 
-/** Loading a tree costs more than the search, so only those are loaded in which a reference has to be looked up. */
-async function treesReferredTo(library: Library, hits: Hit[]): Promise<Map<string, ParsedDocument>> {
-  const ids = new Set(hits.filter(({ text }) => mayRefer(text)).map(({ doc_id }) => doc_id));
+function partRemark({ sections }: ParsedDocument, { sec_id, para_idx, text }: Hit): string | undefined {
+  const whole = sections[sec_id]?.paragraphs[para_idx];
+  if (!whole || text.trim().length >= whole.text.trim().length) return undefined;
+  return whole.table ? "some of its rows" : "in part";
+}
+
+/** Loading a tree costs more than the search. Of several, only those are loaded in which a reference is to be found. */
+async function treesWorthLoading(library: Library, hits: Hit[]): Promise<Map<string, ParsedDocument>> {
+  const isOneDocument = hits.every(({ doc_id }) => doc_id === hits[0]?.doc_id);
+  const ids = new Set(hits.filter(({ text }) => isOneDocument || mayRefer(text)).map(({ doc_id }) => doc_id));
   const opened = await Promise.all(Array.from(ids, (id) => openDocument(library, id)));
   return new Map(opened.map(({ document, tree }) => [document.doc_id, tree]));
 }

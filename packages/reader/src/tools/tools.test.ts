@@ -28,6 +28,11 @@ describe("retrieve", () => {
     expect((await tool("retrieve", { query: "zebra" })).text).toContain("No hits");
   });
 
+  it("marks a hit that is only a part of its table", async () => {
+    const { text } = await tool("retrieve", { query: "shop 5899", docs: ["d1"], top_k: 1 });
+    expect(text).toContain("[d1:8:0] (p8, some of its rows) Stores (square feet)\nStore | Area\n");
+  });
+
   it("shows the coordinate that a reference means", async () => {
     expect((await tool("retrieve", { query: "leases end", docs: ["d1"] })).text).toContain("→ Note 12 is at [d1:7:0]");
   });
@@ -141,6 +146,12 @@ describe("find", () => {
   it("ends on a pattern that would make a backtracking engine run for ever", async () => {
     await add("slow", "a.pdf", memo(`${"a".repeat(5000)}!`));
     expect((await tool("find", { pattern: "^(a+)+$", regex: true }, { corpus: "slow" })).data.total).toBe(0);
+  });
+
+  it("cuts no number in two", async () => {
+    await add("numbers", "n.pdf", memo(`${"1,234,567 ".repeat(30)}at needle of ${"7,654,321 ".repeat(30)}`));
+    const { data } = await tool("find", { pattern: "needle" }, { corpus: "numbers" });
+    expect(data.hits[0].text).toMatch(/^… ?(1,234,567 )+at needle of( 7,654,321)+ ?…$/);
   });
 
   it("pages its matches", async () => {

@@ -1,0 +1,56 @@
+import type { Paragraph } from "@deepread/core";
+import { briefHead, pagesOfRows, rowsOf, withLabels } from "../show/rows.ts";
+import type { Matcher, Span } from "./matcher.ts";
+
+const CONTEXT_CHARACTERS = 110;
+const MOST_EXCERPTS = 3;
+const LONGEST_STRETCH = 5000;
+/** An excerpt grows by up to this much so as not to cut a word, or worse, a number. */
+const WORD_CHARACTERS = 24;
+const IN_WORD = /[\p{sc=Latin}\p{sc=Cyrillic}\p{sc=Greek}\d.,%$]/u;
+
+/** Each match starts a search of its own, so a very long table or listing is taken line by line. */
+export const stretchesOf = (text: string): string[] => (text.length > LONGEST_STRETCH ? text.split("\n") : [text]);
+
+/** The first matches in a paragraph, with enough around them to be understood. */
+export function matchExcerpt(paragraph: Paragraph, matcher: Matcher): Pick<Paragraph, "text" | "pages"> {
+  const { table, pages } = paragraph;
+  const matches = (text: string): boolean => matcher(text).length > 0;
+  const { head, rows } = table ? rowsOf(paragraph) : { head: [], rows: [] };
+  const matching = rows
+    .values()
+    .filter(({ text }) => matches(text))
+    .take(MOST_EXCERPTS + 1)
+    .toArray();
+  if (matching.length === 0 && !matches(briefHead(head).join("\n"))) {
+    return { text: textAround(stretchesOf(paragraph.text).find(matches) ?? "", matcher), pages };
+  }
+  const taken = withLabels(rows, matching.slice(0, MOST_EXCERPTS));
+  const lines = [...briefHead(head), ...taken.map(({ text }) => text)];
+  if (matching.length === 0) lines.push("… its rows are not shown");
+  if (matching.length > MOST_EXCERPTS) lines.push("… more rows match");
+  return { text: lines.join("\n"), pages: pagesOfRows(taken, pages) };
+}
+
+function textAround(text: string, matcher: Matcher): string {
+  const windows: Span[] = [];
+  for (const span of matcher(text)) {
+    const shownTo = windows.at(-1)?.end ?? 0;
+    if (span.end <= shownTo) continue;
+    if (windows.length === MOST_EXCERPTS) break;
+    const start = wordEdge(text, span.start - CONTEXT_CHARACTERS, -1);
+    const end = wordEdge(text, Math.min(span.end, span.start + CONTEXT_CHARACTERS) + CONTEXT_CHARACTERS, 1);
+    windows.push({ start: Math.max(start, shownTo), end });
+  }
+  const pieces = windows.map(
+    ({ start, end }, position) => `${start > (windows[position - 1]?.end ?? 0) ? "…" : ""}${text.slice(start, end)}`,
+  );
+  return `${pieces.join("")}${windows.at(-1)?.end === text.length ? "" : "…"}`.toWellFormed();
+}
+
+function wordEdge(text: string, near: number, direction: 1 | -1): number {
+  let edge = Math.min(Math.max(near, 0), text.length);
+  const isInWord = (): boolean => IN_WORD.test(text[edge - 1] ?? "") && IN_WORD.test(text[edge] ?? "");
+  for (let steps = 0; steps < WORD_CHARACTERS && isInWord(); steps++) edge += direction;
+  return edge;
+}
