@@ -1,9 +1,10 @@
 import { unionOf } from "@deepread/core";
 import { columnsOf, cutAtGutters } from "./columns.ts";
+import type { Draft } from "./evidence.ts";
 import { cellRows, type Fragment, fragmentOf } from "./fragment.ts";
 import { headerCells } from "./header.ts";
 import { headerLineCount } from "./header-lines.ts";
-import { type Draft, isTable } from "./look-alikes.ts";
+import { isTable, isTableInFrame } from "./is-table.ts";
 import { type PhraseLine, runsOf } from "./phrases.ts";
 import { bodyCells } from "./rows.ts";
 import { isChartArea, isDrawnOn, type Sheet, standsOut } from "./sheet.ts";
@@ -41,8 +42,12 @@ function tableOf(lines: PhraseLine[], sheet: Sheet, accepts: (draft: Draft) => b
 export const alignedTable = (lines: PhraseLine[], sheet: Sheet): Fragment | undefined =>
   tableOf(lines, sheet, (draft) => isTable(draft, sheet));
 
-/** The same for lines that are known to be a table. */
-export const framedTable = (lines: PhraseLine[], sheet: Sheet): Fragment | undefined =>
+/** The same for lines with a rule under each row. */
+export const ladderTable = (lines: PhraseLine[], sheet: Sheet): Fragment | undefined =>
+  tableOf(lines, sheet, (draft) => isTableInFrame(draft, sheet));
+
+/** The same for lines that a caption calls a table. */
+export const titledTable = (lines: PhraseLine[], sheet: Sheet): Fragment | undefined =>
   tableOf(
     lines,
     sheet,

@@ -10,13 +10,14 @@ const THICKEST_BAR = 70;
 const MOST_BAR_GROUPS = 40;
 const MOST_BARS = 200;
 
-/** Where bars stand: fills of one colour and thickness that start level, end apart, and have no words on them. */
+/** Where bars stand: fills of one thickness that start level, end apart, and have no words on them. */
 export function barChartsOf(shades: Shade[], runs: TextRun[]): Rect[] {
+  // Lying bars must share a colour too, or the stripes of a table would pass for them.
   const groupsBy = (foot: keyof Rect, thickness: typeof widthOf, length: typeof widthOf): Rect[][] =>
     [
       ...Map.groupBy(
         shades.filter((fill) => thickness(fill) < THICKEST_BAR),
-        (fill) => `${fill.color} ${Math.round(fill[foot])} ${Math.round(thickness(fill) / 3)}`,
+        (fill) => `${foot === "x0" ? fill.color : ""} ${Math.round(fill[foot])} ${Math.round(thickness(fill) / 3)}`,
       ).values(),
     ].filter(
       (bars) => bars.length <= MOST_BARS && new Set(bars.map((bar) => Math.round(length(bar) / 2))).size >= LEAST_BARS,

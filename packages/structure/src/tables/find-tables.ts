@@ -4,13 +4,13 @@ import { alignedTable } from "./aligned-table.ts";
 import { candidatesIn } from "./candidates.ts";
 import { reachOf } from "./columns.ts";
 import { type Fragment, fragmentOf } from "./fragment.ts";
+import { ladderTables, titledTables } from "./frames.ts";
 import { findLattices } from "./lattices.ts";
-import { centreY, firstWhere, heightOf, neighbours, shareOf, widthOf } from "./measures.ts";
+import { centreY, countOf, firstWhere, heightOf, neighbours, shareOf, widthOf } from "./measures.ts";
 import { type PhraseLine, phraseLines } from "./phrases.ts";
 import { ruledTable } from "./ruled-table.ts";
 import { RunPool } from "./run-pool.ts";
 import { type Sheet, sheetOf } from "./sheet.ts";
-import { titledTables } from "./titled-tables.ts";
 import { isFigure } from "./wording.ts";
 import { zonesOf } from "./zones.ts";
 
@@ -56,9 +56,7 @@ function framedTables(runs: TextRun[], sheet: Sheet): Fragment[] {
     })
     .map((table) => (table.isRuled ? pool.take(withHeaderAbove(table, pool, sheet)) : table));
   const ruled = withoutParts(found, runs, sheet);
-  const rest = new RunPool(runs);
-  for (const table of ruled) rest.take(table);
-  return [...ruled, ...titledTables(runs, rest, sheet)];
+  return [...ruled, ...titledTables(runs, new RunPool(runs, ruled), sheet)];
 }
 
 /** No table reaches across another. */
@@ -102,9 +100,26 @@ function withoutParts(framed: Fragment[], runs: TextRun[], sheet: Sheet): Fragme
   return framed.filter((table) => shareOf(table.runs, (run) => inWholes.has(run)) < 0.9);
 }
 
+/** A ladder stands for the aligned tables within it, unless one of those reaches beyond it, or they are several in their own right. */
+function withLadders(aligned: Fragment[], ladders: Fragment[]): Fragment[] {
+  return ladders.reduce((tables, ladder) => {
+    const runs = new Set(ladder.runs);
+    const met = tables.filter((table) => table.runs.some((run) => runs.has(run)));
+    const isHeadedNumbers = ({ table, cells }: Fragment): boolean =>
+      table.header_rows > 0 && shareOf(cells, ({ text }) => isFigure(text)) > 0.3;
+    if (met.some((table) => table.runs.some((run) => !runs.has(run))) || countOf(met, isHeadedNumbers) > 1)
+      return tables;
+    return [...tables.filter((table) => !met.includes(table)), ladder];
+  }, aligned);
+}
+
 /** The page's tables, top to bottom. No run is in two of them; those in none stay text. */
 export function findTables(page: PositionedPage): TableRegion[] {
   const sheet = sheetOf(page);
   const framed = framedTables(page.runs, sheet);
-  return [...framed, ...alignedTables(page.runs, framed, sheet)].sort((a, b) => a.y0 - b.y0);
+  const unframed = withLadders(
+    alignedTables(page.runs, framed, sheet),
+    ladderTables(new RunPool(page.runs, framed), sheet),
+  );
+  return [...framed, ...unframed].sort((a, b) => a.y0 - b.y0);
 }

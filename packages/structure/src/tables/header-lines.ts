@@ -1,5 +1,5 @@
 import { unionOf } from "@deepread/core";
-import { neighbours, widthOf } from "./measures.ts";
+import { neighbours, shareOf, widthOf } from "./measures.ts";
 import { hasAmounts, type PhraseLine } from "./phrases.ts";
 import { lengthWithin, passes, strokesBetween } from "./rulings.ts";
 import type { Sheet } from "./sheet.ts";
@@ -8,6 +8,8 @@ import { isUnits } from "./wording.ts";
 const MOST_HEADER_LINES = 12;
 /** Without amounts below to show where the body begins, a rule further down parts rows, not header and body. */
 const MOST_TEXT_HEADER_LINES = 5;
+/** With amounts in fewer of its lines, a table is one of words. */
+const LEAST_AMOUNT_SHARE = 0.3;
 
 /** How many lines stand above the first rule or change of shading across the whole table; 0 if there is none. */
 function linesAboveEdge(top: PhraseLine[], sheet: Sheet): number {
@@ -35,7 +37,9 @@ export function headerLineCount(lines: PhraseLine[], sheet: Sheet): number {
   const left = unionOf(lines).x0;
   const edge = linesAboveEdge(top, sheet);
   const firstAmounts = top.findIndex(hasAmounts);
-  if (firstAmounts < 0) {
+  const isOfWords =
+    shareOf(lines.slice(Math.max(firstAmounts, 0)), hasAmounts) < LEAST_AMOUNT_SHARE && edge > 0 && edge < firstAmounts;
+  if (firstAmounts < 0 || (isOfWords && edge <= MOST_TEXT_HEADER_LINES)) {
     if (edge > 0 && edge <= MOST_TEXT_HEADER_LINES) return edge;
     const firstPlain = top.findIndex((line) => !isBold(line));
     const firstRow = top.findIndex((line) => line.phrases.length > 1);

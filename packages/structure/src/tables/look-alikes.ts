@@ -1,37 +1,16 @@
-import { type Rect, unionOf } from "@deepread/core";
+import { unionOf } from "@deepread/core";
 import { pitch } from "./candidates.ts";
 import { hasAxis } from "./charts.ts";
-import { type Column, reachOf } from "./columns.ts";
+import { reachOf } from "./columns.ts";
+import type { Evidence } from "./evidence.ts";
 import { cellRows } from "./fragment.ts";
-import type { PlacedCell } from "./grid.ts";
-import { centreX, clusters, countOf, heightOf, median, neighbours, shareOf, widthOf } from "./measures.ts";
+import { centreX, countOf, heightOf, median, neighbours, shareOf, widthOf } from "./measures.ts";
 import { hasAmounts, type Phrase, type PhraseLine } from "./phrases.ts";
-import { lengthWithin, strokesBetween } from "./rulings.ts";
-import { isChartArea, isDrawnOn, type Sheet } from "./sheet.ts";
-import { isFigure, isMarker, startsInLowerCase } from "./wording.ts";
+import { strokesBetween } from "./rulings.ts";
+import { isChartArea, isDrawnOn } from "./sheet.ts";
+import { isBullet, isFigure, isMarker, startsInLowerCase } from "./wording.ts";
 
-/** Aligned text read as a table, before it is known to be one. */
-export interface Draft {
-  lines: PhraseLine[];
-  columns: Column[];
-  header: PlacedCell[];
-  body: PlacedCell[];
-}
-
-interface Evidence extends Draft {
-  area: Rect;
-  phrases: Phrase[];
-  /** The body's rows that have two cells or more. */
-  rows: PlacedCell[][];
-  /** How many rules or edges of shading run across it. */
-  ruleCount: number;
-  isRuled: boolean;
-  /** Figures fill a column after the first. */
-  isNumeric: boolean;
-  sheet: Sheet;
-}
-
-function isTooSlight({ rows, header, columns, isRuled, isNumeric, body, lines }: Evidence): boolean {
+export function isTooSlight({ rows, header, columns, isRuled, isNumeric, body, lines }: Evidence): boolean {
   const hasHeader = header.length >= 2;
   if (!isNumeric)
     return rows.length < (hasHeader && isRuled ? 1 : hasHeader || isRuled ? 2 : columns.length > 2 ? 3 : 4);
@@ -45,11 +24,14 @@ function isTooSlight({ rows, header, columns, isRuled, isNumeric, body, lines }:
   return rows.length < (hasHeader && isBacked ? 1 : hasHeader || isBacked ? 2 : 3);
 }
 
+const INDEX_ENTRY = /[\p{L})\d], \d{1,3}$|^\p{Ll}.* \d{2,3}$/u;
 const PAGE_NUMBER = /^(?:[A-Z]-)?(\d{1,4})$|^[ivx]+$/;
 
 /** Titles with page numbers that never go down, or an index. */
-function isContents({ header, lines, columns, phrases }: Evidence): boolean {
-  if (shareOf(phrases, ({ text }) => /[\p{L})\d], \d{1,3}$/u.test(text)) > 0.5) return true;
+export function isContents({ header, lines, columns, phrases }: Evidence): boolean {
+  if (shareOf(phrases, ({ text }) => INDEX_ENTRY.test(text)) > 0.6 && header.length < 2) return true;
+  const hasSums = phrases.some(({ amount, text }) => amount && /[$€£¥%,]/.test(text));
+  if (shareOf(lines, (line) => line.hasLeader) > 0.3 && !hasSums && header.length < 2) return true;
   const rows = lines.filter((line) => line.phrases.length > 1).map((line) => line.phrases.map(({ text }) => text));
   const pages = rows.flatMap(
     (row) =>
@@ -66,7 +48,7 @@ function isContents({ header, lines, columns, phrases }: Evidence): boolean {
 }
 
 /** Numbered items, footnotes, references or headings, with their text. */
-function isList({ rows, header, isRuled, isNumeric, columns }: Evidence): boolean {
+export function isList({ rows, header, isRuled, isNumeric, columns }: Evidence): boolean {
   if (header.length >= 2 && header[0]?.text.match(/\p{L}|#/u) && (isRuled || columns.length > 2)) return false;
   if (isNumeric) return false;
   const isNumbering = (text: string): boolean =>
@@ -76,11 +58,17 @@ function isList({ rows, header, isRuled, isNumeric, columns }: Evidence): boolea
   );
 }
 
+/** In characters, over a column of words. */
+const LONGEST_LABEL = 60;
+
 /** Columns of running text, or one column whose justified lines have wide gaps. */
-function isProse({ lines, phrases, columns, header, isRuled, isNumeric }: Evidence): boolean {
+export function isProse({ lines, phrases, columns, header, isRuled, isNumeric }: Evidence): boolean {
   const spanning = shareOf(phrases, (phrase) => reachOf(columns, phrase).left < reachOf(columns, phrase).right);
   if (spanning > (isRuled || isNumeric ? 0.35 : 0.15)) return true;
-  if (isNumeric || (isRuled && header.length >= 2)) return false;
+  const labels = header.filter(
+    ({ left, right, text }) => left === right && text.length < LONGEST_LABEL && !isBullet(text.charAt(0)),
+  );
+  if (isNumeric || (isRuled && labels.length >= 2)) return false;
   const byColumn = Map.groupBy(phrases, (phrase) => reachOf(columns, phrase).left);
   const isRunningText = (column: Phrase[]): boolean =>
     median(column.map((phrase) => widthOf(phrase) / phrase.size)) > 9 &&
@@ -99,7 +87,7 @@ function isProse({ lines, phrases, columns, header, isRuled, isNumeric }: Eviden
 const LONG_CELL = 28;
 
 /** Sentences run on from row to row. */
-function flowsDown({ body, header, lines, ruleCount, isNumeric, columns }: Evidence): boolean {
+export function flowsDown({ body, header, lines, ruleCount, isNumeric, columns }: Evidence): boolean {
   const hasBoldHeader = header.length >= 2 && lines[0]?.phrases.every(({ bold }) => bold);
   if (ruleCount > 3 || (ruleCount > 0 && hasBoldHeader) || (isNumeric && columns.length > 3)) return false;
   const byColumn = Map.groupBy([...header, ...body], (cell) => cell.left);
@@ -115,7 +103,7 @@ function flowsDown({ body, header, lines, ruleCount, isNumeric, columns }: Evide
 }
 
 /** Justified lines and spaced-out code have gaps as wide as a table's, but all alike. */
-function isJustified({ lines }: Evidence): boolean {
+export function isJustified({ lines }: Evidence): boolean {
   const isEven = ({ phrases, size }: PhraseLine): boolean => {
     const gaps = neighbours(phrases).map(([a, b]) => b.x0 - a.x1);
     const usual = median(gaps);
@@ -135,7 +123,7 @@ function isJustified({ lines }: Evidence): boolean {
 }
 
 /** Blocks of text side by side, as on a slide or in a list of names: their lines are long, or do not stand level. */
-function isSideBySide({ lines, phrases, isRuled, isNumeric, header, rows }: Evidence): boolean {
+export function isSideBySide({ lines, phrases, isRuled, isNumeric, header, rows }: Evidence): boolean {
   if (isRuled || isNumeric) return false;
   const isWide = (phrase: Phrase): boolean => widthOf(phrase) > 9 * phrase.size;
   return crowdedShare(lines) > 0.25 || (header.length < 2 && rows.length < 5 && shareOf(phrases, isWide) > 0.85);
@@ -148,7 +136,7 @@ const CROWDED_PITCH = 0.8;
 const crowdedShare = (lines: PhraseLine[]): number =>
   shareOf(neighbours(lines), ([a, b]) => pitch(a, b) < CROWDED_PITCH);
 
-function isMathOrCode({ phrases, lines, isRuled, header, isNumeric }: Evidence): boolean {
+export function isMathOrCode({ phrases, lines, isRuled, header, isNumeric }: Evidence): boolean {
   const isCrowded = crowdedShare(lines) > 0.3;
   const isMath = ({ text, pieces }: Phrase): boolean =>
     !isFigure(text) &&
@@ -166,7 +154,7 @@ function isMathOrCode({ phrases, lines, isRuled, header, isNumeric }: Evidence):
 const OUT_OF_LINE = { words: 0.2, figures: 1.2, ocr: 0.6 };
 
 /** Gaps that happen to fall below each other, in justified text or a diagram: the words beside them share no edge. */
-function isRagged({ lines, header, columns, rows, sheet, isRuled }: Evidence): boolean {
+export function isRagged({ lines, header, columns, rows, sheet, isRuled }: Evidence): boolean {
   if (rows.length < 2)
     return header.length > 2 * columns.length || (!isRuled && lines.length > 3 && header.length > columns.length + 2);
   const byColumn = Map.groupBy(
@@ -187,80 +175,42 @@ function isRagged({ lines, header, columns, rows, sheet, isRuled }: Evidence): b
 }
 
 /** Labels that each have a box of their own. Rules that meet in a grid have been read before. */
-function isDiagram({ area, sheet, phrases, isNumeric }: Evidence): boolean {
+export function isDiagram({ area, sheet, phrases, isNumeric }: Evidence): boolean {
   const sides = strokesBetween(sheet.vertical, area.x0, area.x1).filter(
     (side) => side.to > area.y0 && side.from < area.y1 && side.to - side.from < heightOf(area) * 0.7,
   );
   return !isNumeric && sides.length > 0.8 * phrases.length;
 }
 
-function isChart({ lines, area, sheet, body, columns, header }: Evidence): boolean {
+export function isChart({ lines, area, sheet, body, columns, header }: Evidence): boolean {
   const isComplete = header.length >= 2 && shareOf(cellRows(body), (row) => row.length === columns.length) > 0.9;
   return isChartArea(sheet, area) || (!isComplete && hasAxis(lines));
 }
 
 /** Labels of a chart or a diagram, or the names and addresses on a title page: they do not keep to columns. */
-function isScattered({ body, rows, columns, area, sheet, isRuled, header, isNumeric, phrases }: Evidence): boolean {
+export function isScattered({
+  body,
+  rows,
+  columns,
+  area,
+  sheet,
+  isRuled,
+  header,
+  isNumeric,
+  phrases,
+}: Evidence): boolean {
   const rowCount = new Set(body.map((cell) => cell.top)).size;
   const filledShare = rows.flat().length / (rows.length * columns.length);
   if (isDrawnOn(sheet, area) && !(isRuled && filledShare > 0.8 && header.length >= 2)) return true;
   if (header.length < 2 && body.every(({ text }) => isFigure(text)) && !body.some(({ text }) => /[$€£¥]/.test(text)))
     return true;
-  if (filledShare < (isRuled && header.length >= 2 ? 0.25 : 0.5) || (rows.length < 0.4 * rowCount && header.length < 2))
+  if (
+    filledShare < (isRuled && header.length >= 2 ? 0.25 : 0.5) ||
+    (rows.length < 0.4 * rowCount && header.length < 2 && !(isRuled && isNumeric))
+  )
     return true;
-  if (isRuled || isNumeric) return false;
+  if (isRuled || isNumeric || (rows.length > 6 && filledShare > 0.85)) return false;
   const isFlush = (phrase: Phrase): boolean =>
     Math.abs(phrase.x0 - (columns[reachOf(columns, phrase).left]?.x0 ?? 0)) < phrase.size / 2;
   return shareOf(phrases, isFlush) < (header.length >= 2 ? 0.5 : 0.75);
-}
-
-const LOOK_ALIKES = [
-  isTooSlight,
-  isContents,
-  isList,
-  isProse,
-  flowsDown,
-  isJustified,
-  isSideBySide,
-  isMathOrCode,
-  isRagged,
-  isChart,
-  isDiagram,
-  isScattered,
-];
-
-export function isTable(draft: Draft, sheet: Sheet): boolean {
-  const { lines, body, columns } = draft;
-  if (columns.length < 2) return false;
-  const area = unionOf(lines);
-  const em = lines[0]?.size ?? 0;
-  const rows = cellRows(body).filter((row) => row.length > 1);
-  const edges = [sheet.horizontal, sheet.shadeEdges].flatMap((strokes) =>
-    strokesBetween(strokes, area.y0 - em, area.y1 + em),
-  );
-  const levels = clusters(
-    edges.filter(({ from, to }) => to - from > 2 * em),
-    ({ at }) => at,
-    2,
-  ).filter((level) => level.reduce((sum, edge) => sum + lengthWithin(edge, area.x0, area.x1), 0) > 0.6 * widthOf(area));
-  const isNumber = ({ left, text }: PlacedCell): boolean =>
-    left > 0 && isFigure(text) && !/^\(\d{1,2}(?:\.\d+)?\)$/.test(text);
-  const isNumeric =
-    countOf(rows, (row) => row.some(isNumber)) >= 0.5 * rows.length &&
-    (rows.length > 2 ||
-      shareOf(
-        rows.flatMap((row) => row.slice(1)),
-        isNumber,
-      ) >= 0.5);
-  const evidence = {
-    ...draft,
-    area,
-    rows,
-    sheet,
-    isNumeric,
-    ruleCount: levels.length,
-    isRuled: levels.length >= (draft.header.length >= 2 ? 1 : 2),
-    phrases: lines.flatMap((line) => line.phrases),
-  };
-  return !LOOK_ALIKES.some((resembles) => resembles(evidence));
 }

@@ -2,8 +2,8 @@ import { unionOf } from "@deepread/core";
 import { pitch, WRAP_PITCH } from "./candidates.ts";
 import { type Column, type Reach, reachOf } from "./columns.ts";
 import type { PlacedCell } from "./grid.ts";
-import { centreX, countOf, neighbours, shareOf } from "./measures.ts";
-import type { Phrase, PhraseLine } from "./phrases.ts";
+import { centreX, countOf, neighbours, shareOf, widthOf } from "./measures.ts";
+import { hasAmounts, type Phrase, type PhraseLine } from "./phrases.ts";
 import { passes, strokesBetween } from "./rulings.ts";
 import type { Sheet } from "./sheet.ts";
 import { endsMidPhrase, isFigure, joinWrapped, startsInLowerCase } from "./wording.ts";
@@ -42,19 +42,52 @@ const OVERLAP_PITCH = 0.85;
 const EXTRA_SPACE = 0.2;
 
 function bodyLines(lines: PhraseLine[], columns: Column[], sheet: Sheet): BodyLine[] {
+  const lastColumn = columns.at(-1) ?? unionOf(lines);
   return lines.map((line, index) => {
     const above = lines[index - 1] ?? line;
     const entries = line.phrases.map((phrase) => ({ ...reachOf(columns, phrase), phrase }));
-    const parted = [sheet.horizontal, sheet.shadeEdges].some((strokes) =>
-      strokesBetween(strokes, above.middle, line.middle).some(
-        (stroke) =>
-          passes(stroke, centreX(line.phrases[0])) &&
-          stroke.to - stroke.from > line.phrases[0].x1 - line.phrases[0].x0 + line.size,
-      ),
-    );
+    const [first] = line.phrases;
+    // An underlined or highlighted phrase parts nothing.
+    const parted = [sheet.horizontal, sheet.shadeEdges].some((strokes) => {
+      const between = strokesBetween(strokes, above.middle, line.middle);
+      return (
+        between.some(
+          (stroke) => passes(stroke, centreX(first)) && stroke.to - stroke.from > widthOf(first) + line.size,
+        ) && between.some((stroke) => passes(stroke, centreX(lastColumn)))
+      );
+    });
     const label = entries[0]?.left === 0 ? entries[0].phrase : undefined;
     return { line, entries, label, hasData: entries.some(({ left }) => left > 0), parted, step: pitch(above, line) };
   });
+}
+
+/** Whether the lines between two rules are one row of wrapped words, rather than a group of rows. */
+function isOneRow(band: BodyLine[]): boolean {
+  const labelled = band.filter((line) => line.label);
+  const withAmounts = countOf(band, ({ line }) => hasAmounts(line) && line.phrases.length > 1);
+  if (withAmounts > 1 || (withAmounts === 1 && labelled.length > 1 && labelled.length === band.length)) return false;
+  const texts = band.flatMap(({ entries }) => entries.map(({ phrase }) => phrase.text));
+  const wraps =
+    band.slice(1).some(({ entries }) => entries.some(({ phrase }) => startsInLowerCase(phrase.text))) ||
+    texts.some(endsMidPhrase);
+  const level = countOf(labelled, (line) => line.hasData);
+  return (
+    level < 2 ||
+    level < 0.7 * band.length ||
+    (wraps && (band.length < 4 || labelled.some(({ label }) => label && startsInLowerCase(label.text))))
+  );
+}
+
+/** The bands that are one row each, in a table with a rule under nearly every row. */
+function ruledRows(lines: BodyLine[]): Map<BodyLine, BodyLine[]> {
+  const bands: BodyLine[][] = [];
+  for (const line of lines) {
+    if (line.parted || bands.length === 0) bands.push([]);
+    bands.at(-1)?.push(line);
+  }
+  const rows = bands.filter(isOneRow);
+  const isHabit = bands.length >= 2 && rows.length >= 0.7 * bands.length && rows.flat().length >= 0.5 * lines.length;
+  return new Map(isHabit ? rows.flatMap((row) => row.map((line) => [line, row] as const)) : []);
 }
 
 function habitsOf(lines: BodyLine[], stub: Column): Habits {
@@ -135,9 +168,15 @@ export function bodyCells(phraseLines: PhraseLine[], columns: Column[], firstRow
   const lines = bodyLines(phraseLines, columns, sheet);
   const habits = habitsOf(lines, columns[0] ?? unionOf(phraseLines));
   const rows: BodyLine[][] = [];
+  const bandOf = ruledRows(lines);
   for (const line of lines) {
-    const row = rows.at(-1);
-    if (row && columns.length > 1 && row.length < MOST_LINES_IN_ROW && continuesRow(row, line, habits)) row.push(line);
+    const row = rows.at(-1) ?? [];
+    const band = bandOf.get(line);
+    const goesOn =
+      row.length > 0 &&
+      row.length < MOST_LINES_IN_ROW &&
+      ((band && band[0] !== line) || continuesRow(row, line, habits));
+    if (goesOn && columns.length > 1) row.push(line);
     else rows.push([line]);
   }
   return rows.flatMap((row, index) => {

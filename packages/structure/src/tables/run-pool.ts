@@ -7,8 +7,9 @@ export class RunPool {
   readonly #taken = new Set<TextRun>();
   #downwards: { run: TextRun; order: number; y: number }[] | undefined;
 
-  constructor(runs: TextRun[]) {
+  constructor(runs: TextRun[], found: { runs: TextRun[] }[] = []) {
     this.#runs = runs;
+    for (const table of found) this.take(table);
   }
 
   /** The free runs whose middles lie in the area, in the order drawn. */

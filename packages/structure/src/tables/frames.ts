@@ -1,8 +1,8 @@
 import { overlapX, type Rect, type TextRun } from "@deepread/core";
-import { framedTable } from "./aligned-table.ts";
+import { ladderTable, titledTable } from "./aligned-table.ts";
 import { isTitled } from "./captions.ts";
 import type { Fragment } from "./fragment.ts";
-import { centreY, countOf, widthOf } from "./measures.ts";
+import { centreY, clusters, countOf, widthOf } from "./measures.ts";
 import { hasAmounts, lineText, type PhraseLine, phraseLines } from "./phrases.ts";
 import { type Stroke, strokesBetween } from "./rulings.ts";
 import type { RunPool } from "./run-pool.ts";
@@ -21,7 +21,7 @@ const NEXT_ROW = 1.8;
 const SAME_END = 3;
 /** In points: tables side by side stand further apart. */
 const COLUMN_GAP = 9;
-const MOST_CAPTIONS = 12;
+const MOST_FRAMES = 12;
 const MOST_RULES = 200;
 
 const between = (a: Stroke, b: Stroke): Rect => ({
@@ -84,7 +84,7 @@ function hasRowsOutside(frame: Rect, em: number, pool: RunPool, sheet: Sheet): b
 
 /** Tables between level rules, beside a caption that says "Table". Their extent is certain, however little lines up in them. */
 export function titledTables(runs: TextRun[], pool: RunPool, sheet: Sheet): Fragment[] {
-  const captions = runs.filter((run) => !run.angle && isTitled(run.text)).slice(0, MOST_CAPTIONS);
+  const captions = runs.filter((run) => !run.angle && isTitled(run.text)).slice(0, MOST_FRAMES);
   return captions.flatMap((caption) => {
     const { size: em } = caption;
     const y = centreY(caption);
@@ -100,8 +100,39 @@ export function titledTables(runs: TextRun[], pool: RunPool, sheet: Sheet): Frag
     ];
     return sides.flatMap((rules) => {
       const frame = frameFrom(rules, pool, sheet);
-      const table = frame && !hasRowsOutside(frame, em, pool, sheet) && framedTable(linesIn(frame, pool, sheet), sheet);
+      const table = frame && !hasRowsOutside(frame, em, pool, sheet) && titledTable(linesIn(frame, pool, sheet), sheet);
       return table ? pool.take(table) : [];
     });
   });
+}
+
+const LEAST_RUNGS = 4;
+/** In points. */
+const SHORTEST_RUNG = 100;
+
+/** Tables with a rule of one length under each row. The rules hold them together where the rows alone do not line up. */
+export function ladderTables(pool: RunPool, sheet: Sheet): Fragment[] {
+  const long = sheet.horizontal.filter(({ from, to }) => to - from > SHORTEST_RUNG);
+  const sets = clusters(long, ({ from }) => from, SAME_END).flatMap((flush) =>
+    clusters(flush, ({ to }) => to, SAME_END),
+  );
+  return sets
+    .filter((rules) => rules.length >= LEAST_RUNGS && rules.length <= MOST_RULES)
+    .slice(0, MOST_FRAMES)
+    .flatMap((rules) => {
+      const ladders: Stroke[][] = [];
+      for (const rule of rules.sort((a, b) => a.at - b.at)) {
+        const last = ladders.at(-1)?.at(-1);
+        const band = last && between(last, rule);
+        if (band && !interrupts(linesIn(band, pool, sheet), band)) ladders.at(-1)?.push(rule);
+        else ladders.push([rule]);
+      }
+      return ladders;
+    })
+    .flatMap((rules) => {
+      const [first, last] = [rules[0], rules.at(-1)];
+      if (!first || !last || rules.length < LEAST_RUNGS) return [];
+      const table = ladderTable(linesIn(between(first, last), pool, sheet), sheet);
+      return table ? pool.take(table) : [];
+    });
 }

@@ -1,0 +1,258 @@
+import { describe, expect, it } from "vitest";
+import { findTables } from "./find-tables.ts";
+import {
+  across,
+  type Content,
+  centred,
+  down,
+  grid,
+  left,
+  pageOf,
+  prose,
+  right,
+  statement,
+  textsOf,
+} from "./testing/pages.ts";
+
+const tablesOf = (...contents: Content[]) => findTables(pageOf(1, ...contents)).map(({ table }) => table);
+const only = (...contents: Content[]) => {
+  const tables = tablesOf(...contents);
+  expect(tables).toHaveLength(1);
+  return tables[0];
+};
+const times = <T>(count: number, make: (index: number) => T) =>
+  Array.from({ length: count }, (_, index) => make(index));
+const BOLD = { bold: true };
+
+const YEARS = ["", "2023", "2022"];
+const INCOME = [
+  ["Net sales", "$12,480", "$11,035"],
+  ["Operating costs:", "", ""],
+  ["Materials", "(7,214)", "(6,870)"],
+  ["Impairment", "—", "(95)"],
+  ["Net income", "$5,266", "$4,070"],
+];
+const income = [statement([YEARS], 120, BOLD), statement(INCOME, 136)];
+
+describe("tables without rules", () => {
+  it("keeps signs and brackets with their figures, under their years", () => {
+    const table = only(...income);
+    expect(textsOf(table)).toEqual([YEARS, ...INCOME]);
+    expect(table?.header_rows).toBe(1);
+  });
+
+  it("leaves the statement's title and units on the page", () => {
+    const title = {
+      runs: [centred("Consolidated Statements of Income", 260, 90, BOLD), centred("(in millions)", 260, 103)],
+    };
+    expect(textsOf(only(title, ...income))).toEqual([YEARS, ...INCOME]);
+  });
+
+  it("spans a label over a rule that is drawn column by column", () => {
+    const span = {
+      runs: [centred("Year ended", 385, 106, BOLD)],
+      rules: [across(109, 310, 383), across(109, 386, 460)],
+    };
+    const table = only(span, ...income);
+    expect(table?.header_rows).toBe(2);
+    expect(table?.rows[0]?.cells.at(-1)).toEqual({ text: "Year ended", col_span: 2 });
+  });
+
+  it("puts a wrapped label in one row with its figures", () => {
+    const wrapped = statement([["Income attributable to holders of"], ["common stock", "5,100", "3,990"]], 206);
+    expect(textsOf(only(...income, wrapped)).at(-1)).toEqual([
+      "Income attributable to holders of common stock",
+      "5,100",
+      "3,990",
+    ]);
+  });
+
+  it("does not let a footnote's number pass for a digit", () => {
+    const marked = {
+      runs: [
+        left("Per share", 60, 206),
+        right("0.29", 380, 206),
+        left("3", 385, 203, { size: 6 }),
+        right("1.51", 460, 206),
+      ],
+    };
+    expect(textsOf(only(...income, marked)).at(-1)).toEqual(["Per share", "0.29³", "1.51"]);
+  });
+
+  it("parts two tables at the second header", () => {
+    const second = [statement([["", "2021", "2020"]], 214, BOLD), statement(INCOME, 230)];
+    expect(tablesOf(...income, ...second).map((table) => textsOf(table)[0])).toEqual([YEARS, ["", "2021", "2020"]]);
+  });
+
+  it("does not take the slivers of striped rows for rules", () => {
+    const bands = times(6, (row) => ({ y0: 111 + 14 * row, y1: 125 + 14 * row }));
+    const stripes = {
+      fills: bands.map((band, row) => ({ ...band, x0: 58, x1: 465, color: row % 2 ? "#cceeff" : "#ffffff" })),
+      rules: [
+        across(125, 305, 465),
+        across(195, 305, 465),
+        ...bands.flatMap((band) => [383, 463].map((x) => down(x, band.y0, band.y1))),
+      ],
+    };
+    expect(textsOf(only(stripes, ...income))).toEqual([YEARS, ...INCOME]);
+  });
+
+  it("reads a scan whose words wobble", () => {
+    const page = pageOf(1, ...income);
+    const runs = page.runs.map((run, index) => {
+      const [dx, dy] = [((index * 7) % 5) - 2, (((index * 3) % 5) - 2) * 0.6];
+      return left(run.text, run.x0 + dx, run.baseline + dy, { font: "", size: 10 + dy / 3 });
+    });
+    const [region] = findTables({ ...page, runs, ocr: { confidence: 0.9 } });
+    expect(textsOf(region?.table)).toEqual([YEARS, ...INCOME]);
+  });
+});
+
+describe("tables with rules", () => {
+  const PARTS = [
+    ["Part", "Use", "Care"],
+    ["Filter", "Holds back dust\nand lint", "Rinse"],
+    ["Hose", "Drains the tub", ""],
+    ["Door seal", "Keeps water in\nDuring a wash", "Wipe dry"],
+  ];
+  const unwrapped = PARTS.map((row) => row.map((text) => text.replace("\n", " ")));
+  const parts = grid(PARTS, 100, [60, 160, 320, 440]);
+
+  it("reads wrapped and empty cells", () => {
+    expect(textsOf(only(parts))).toEqual(unwrapped);
+  });
+
+  it("needs no upright rules where each row is ruled off", () => {
+    expect(textsOf(only({ ...parts, rules: parts.rules?.slice(0, PARTS.length + 1) ?? [] }))).toEqual(unwrapped);
+  });
+
+  it("spans cells where a rule is missing, and joins Chinese without spaces", () => {
+    const { runs = [] } = grid(
+      [
+        ["项目", "本期", ""],
+        ["", "金额", "比例"],
+        ["一年内到期的\n非流动资产", "1,234,5\n67.89", "12%"],
+      ],
+      100,
+      [60, 160, 220, 280],
+    );
+    const levels = [across(100, 60, 280), across(118, 160, 280), across(136, 60, 280), across(166, 60, 280)];
+    const table = only({
+      runs,
+      rules: [...levels, ...[60, 160, 280].map((x) => down(x, 100, 166)), down(220, 118, 166)],
+    });
+    expect(table?.header_rows).toBe(2);
+    expect(table?.rows[0]?.cells).toEqual([
+      { text: "项目", row_span: 2 },
+      { text: "本期", col_span: 2 },
+    ]);
+    expect(textsOf(table).at(-1)).toEqual(["一年内到期的非流动资产", "1,234,567.89", "12%"]);
+  });
+
+  it("parts rows of figures that have no rules between them", () => {
+    const table = only(
+      grid(
+        [
+          ["Port", "Calls"],
+          ["Oslo\nBergen\nNarvik", "120\n75\n9"],
+        ],
+        100,
+        [60, 160, 240],
+      ),
+    );
+    expect(textsOf(table)).toEqual([
+      ["Port", "Calls"],
+      ["Oslo", "120"],
+      ["Bergen", "75"],
+      ["Narvik", "9"],
+    ]);
+  });
+
+  it("cuts one run at the rule that passes through it", () => {
+    const tight = grid(
+      [
+        ["Port", "In", "Out"],
+        ["Oslo", "", ""],
+      ],
+      100,
+      [60, 160, 206, 260],
+    );
+    expect(textsOf(only(tight, { runs: [left("1,200,000 1,350,000", 162, 131)] })).at(-1)).toEqual([
+      "Oslo",
+      "1,200,000",
+      "1,350,000",
+    ]);
+  });
+
+  it("finds a single column when a caption calls it a table", () => {
+    const rules = [100, 116, 158].map((y) => across(y, 60, 200));
+    const table = only(
+      { rules },
+      prose(["Task"], 64, 112),
+      prose(["Parsing", "Tagging", "Ranking"], 64, 128),
+      prose(["Table 2: Tasks."], 60, 174),
+    );
+    expect(textsOf(table)).toEqual([["Task"], ["Parsing"], ["Tagging"], ["Ranking"]]);
+  });
+});
+
+describe("what is not a table", () => {
+  const lines = times(8, () => "and so the words of a column run on and on");
+  const titles = ["Business", "Risk factors", "Properties", "Legal proceedings", "Exhibits"];
+  const bars = [40, 90, 65, 120].map((height, bar) => ({
+    x0: 120 + 70 * bar,
+    x1: 150 + 70 * bar,
+    y0: 250 - height,
+    y1: 250,
+    color: "#3366cc",
+  }));
+
+  it.each<[string, Content[]]>([
+    ["columns of prose", [prose(lines, 60, 100), prose(lines, 320, 100)]],
+    [
+      "a contents page",
+      [
+        statement(
+          titles.map((title, index) => [title, "", `${3 + 7 * index}`]),
+          100,
+        ),
+      ],
+    ],
+    ["a list", [prose(["(a)", "(b)", "(c)", "(d)", "(e)"], 60, 100), prose(titles, 100, 100)]],
+    [
+      "a justified line with numbers",
+      [
+        {
+          runs: ["through", "6,618", "annual", "filings", "2,282"].map((word, index) =>
+            left(word, 60 + 48 * index, 100),
+          ),
+        },
+      ],
+    ],
+    [
+      "a bar chart",
+      [
+        { fills: bars, rules: times(5, (tick) => across(130 + 30 * tick, 100, 400)) },
+        { runs: times(5, (tick) => right(`${120 - 30 * tick}`, 95, 133 + 30 * tick)) },
+        {
+          runs: bars.flatMap((bar, index) => [
+            left(`${250 - bar.y0}`, bar.x0, bar.y0 - 3),
+            left(`Q${index + 1}`, bar.x0, 264),
+          ]),
+        },
+      ],
+    ],
+  ])("%s", (_, contents) => {
+    expect(tablesOf(...contents)).toEqual([]);
+  });
+});
+
+it("still finds a table among tens of thousands of rules", () => {
+  const hatching = {
+    rules: [
+      ...times(20_000, (line) => across(300 + 2 * line, 0, 50)),
+      ...times(20_000, (line) => down(600 + 2 * line, 0, 50_000)),
+    ],
+  };
+  expect(textsOf(only(hatching, ...income))).toEqual([YEARS, ...INCOME]);
+});
