@@ -1,7 +1,8 @@
-import { blankPage, messageOf, type PositionedExtraction, type PositionedPage } from "@deepread/core";
+import { blankPage, messageOf, type PositionedExtraction, type PositionedPage, pageRanges } from "@deepread/core";
 import { getResolvedPDFJS } from "unpdf";
 import type { PDFDocumentProxy, PDFPageProxy } from "unpdf/pdfjs";
 import { ocrReasonOf } from "../ocr/needs-ocr.ts";
+import { withComplaints } from "./complaints.ts";
 import { placeFinderFor, readBookmarks } from "./destinations.ts";
 import { openPdf } from "./open-pdf.ts";
 import { type DocumentContext, readPage } from "./read-page.ts";
@@ -25,7 +26,11 @@ const MIN_PAGES_PER_SHARE = 24;
 /** US Letter, for a page that does not even tell its size. */
 const DEFAULT_PAGE_SIZE = { width: 612, height: 792 };
 
-export async function extractPdf(bytes: Uint8Array, options: PdfOptions = {}): Promise<PositionedExtraction> {
+export function extractPdf(bytes: Uint8Array, options: PdfOptions = {}): Promise<PositionedExtraction> {
+  return withComplaints((losses) => readDocument(bytes, options, losses));
+}
+
+async function readDocument(bytes: Uint8Array, options: PdfOptions, losses: string[]): Promise<PositionedExtraction> {
   const { password, share = { index: 0, of: 1 } } = options;
   await using pdf = await openPdf(bytes, password);
   const warnings: string[] = [];
@@ -47,12 +52,26 @@ export async function extractPdf(bytes: Uint8Array, options: PdfOptions = {}): P
     operators: (await getResolvedPDFJS()).OPS,
     findPlace: placeFinderFor(pdf),
     fonts: new Map(),
+    emptyPages: [],
     isTagged: hasTags && (await hasHeadingTags(pdf)),
     isForm: info.IsAcroFormPresent === true,
   };
   const pages: PositionedPage[] = [];
   for (const number of options.pages ?? pagesOfShare(pdf.numPages, share)) {
-    pages.push(await pageOrUnread(pdf, number, context));
+    losses.length = 0;
+    const page = await pageOrUnread(pdf, number, context);
+    const [loss] = losses;
+    if (loss !== undefined && !page.unread && !page.needs_ocr) {
+      if (page.runs.length === 0) page.unread = "the page is damaged";
+      else warnings.push(`Page ${number} is damaged, and some of its text may be missing.`);
+    }
+    pages.push(page);
+  }
+  const empty = pages.filter(
+    ({ number, unread, runs }) => !unread && !runs.length && context.emptyPages.includes(number),
+  );
+  if (empty.length > 0) {
+    warnings.push(`Blank, or else lost from a damaged file: page ${pageRanges(empty.map(({ number }) => number))}.`);
   }
   return {
     kind: "positioned",
@@ -81,7 +100,7 @@ async function pageOrUnread(pdf: PDFDocumentProxy, number: number, context: Docu
     return reason ? { ...page, needs_ocr: reason } : page;
   } catch (error) {
     const { width, height } = source?.getViewport({ scale: 1 }) ?? DEFAULT_PAGE_SIZE;
-    return { ...blankPage(number, width, height), unread: `The page is damaged: ${messageOf(error)}` };
+    return { ...blankPage(number, width, height), unread: `the page is damaged: ${messageOf(error)}` };
   } finally {
     source?.cleanup();
   }

@@ -1,5 +1,6 @@
 import { getResolvedPDFJS } from "unpdf";
 import type { PDFWorker } from "unpdf/pdfjs";
+import { WARNINGS } from "./complaints.ts";
 
 type Listener = (event: { data: unknown }) => void;
 
@@ -48,5 +49,5 @@ export async function inProcessWorker(): Promise<PDFWorker | undefined> {
   if (!parser) return undefined;
   const port = new Port();
   parser.initializeFromPort(port);
-  return pdfjs.PDFWorker.create({ port: port as never, verbosity: 0 });
+  return pdfjs.PDFWorker.create({ port: port as never, verbosity: WARNINGS });
 }

@@ -1,6 +1,7 @@
 import { checkLimit, DeepreadError, messageOf } from "@deepread/core";
 import { getDocumentProxy } from "unpdf";
 import type { PDFDocumentProxy } from "unpdf/pdfjs";
+import { WARNINGS } from "./complaints.ts";
 import { inProcessWorker } from "./in-process-worker.ts";
 
 export type OpenPdf = PDFDocumentProxy & AsyncDisposable;
@@ -17,7 +18,7 @@ export async function openPdf(bytes: Uint8Array, password: string | undefined): 
       password,
       maxImageSize: 1,
       fontExtraProperties: true,
-      verbosity: 0,
+      verbosity: WARNINGS,
     });
   } catch (cause) {
     worker?.destroy();

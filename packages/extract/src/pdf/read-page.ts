@@ -14,6 +14,8 @@ export interface DocumentContext {
   findPlace: PlaceFinder;
   /** Grows as pages are read. */
   fonts: Map<string, Font>;
+  /** Pages without a single operator, which is also how pdf.js returns one whose content is missing. Grows likewise. */
+  emptyPages: number[];
   isTagged: boolean;
   isForm: boolean;
 }
@@ -26,6 +28,7 @@ export async function readPage(page: PDFPageProxy, document: DocumentContext): P
   const matrix: Matrix = [a, b, c, d, e, f];
 
   const list = await page.getOperatorList();
+  if (list.fnArray.length === 0) document.emptyPages.push(page.pageNumber);
   await loadFonts(page, list, document);
   const roles = document.isTagged ? await readRoles(page) : new Map();
   const bounds = { x0: 0, y0: 0, x1: width, y1: height };

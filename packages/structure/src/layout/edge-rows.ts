@@ -74,3 +74,13 @@ function folioOf({ runs, text, size }: Line): number | undefined {
     ends.find((end) => end.length < 24 && PAGE_NUMBER.test(end)) ?? /^\d{1,4} ?[|•·]|[|•·] ?\d{1,4}$/.exec(text)?.[0];
   return digits === undefined ? undefined : Number(/\d+/.exec(digits)?.[0] ?? 0);
 }
+
+/** Of their triples of characters, the share that two readings of one line have in common. */
+const MIN_LIKENESS = 0.6;
+
+/** OCR reads the same header a little differently on each page, the more so beside a logo. */
+export function readAlike({ pattern: a }: EdgeRow, { pattern: b }: EdgeRow): boolean {
+  let shared = 0;
+  for (let at = 0; at + 3 <= a.length; at++) if (b.includes(a.slice(at, at + 3))) shared++;
+  return shared >= MIN_LIKENESS * Math.max(12, (a.length + b.length) / 2);
+}

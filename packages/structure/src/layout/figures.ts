@@ -82,16 +82,15 @@ function clustersOf(page: PositionedPage, fragments: Fragment[], tables: Rect[],
 
   let clusters: Cluster[] = [];
   for (const shape of [...shapes, ...rules.map((rule) => ({ ...rule, weight: 0.25 }))]) {
-    const near = clusters.filter((cluster) => {
-      if (distanceBetween(cluster, shape) > SHAPE_REACH * em) return false;
-      const both = unionOf([cluster, shape]);
-      return !prose.some((line) => holdsCentreOf(both, line) && !holdsCentreOf(cluster, line));
+    let grown = shape;
+    clusters = clusters.filter((cluster) => {
+      if (distanceBetween(cluster, grown) > SHAPE_REACH * em) return true;
+      const both = unionOf([cluster, grown]);
+      if (prose.some((line) => holdsCentreOf(both, line))) return true;
+      grown = { ...both, weight: cluster.weight + grown.weight };
+      return false;
     });
-    if (near.length > 0) clusters = clusters.filter((cluster) => !near.includes(cluster));
-    clusters.push({
-      ...unionOf([shape, ...near]),
-      weight: near.reduce((sum, { weight }) => sum + weight, shape.weight),
-    });
+    clusters.push(grown);
   }
   return clusters.filter((cluster) => cluster.weight >= MIN_SHAPES && isLarge(cluster));
 }

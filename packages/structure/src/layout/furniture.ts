@@ -1,5 +1,5 @@
 import type { PositionedPage, TextRun } from "@deepread/core";
-import { EDGE_ROWS, type EdgeRow, edgeRowsOf, PAGE_NUMBER } from "./edge-rows.ts";
+import { EDGE_ROWS, type EdgeRow, edgeRowsOf, PAGE_NUMBER, readAlike } from "./edge-rows.ts";
 import { maxBy, widthOf } from "./measures.ts";
 import type { Line } from "./model.ts";
 import { endsSentence, FIGURE_LABEL } from "./wording.ts";
@@ -149,10 +149,11 @@ const isInPlace = (row: EdgeRow, other: EdgeRow): boolean =>
   Math.abs(row.offset - other.offset) < (row.isScanned ? 2 * row.line.size : SAME_PLACE) &&
   (row.isScanned || Math.abs(row.line.size - other.line.size) < 0.1 * row.line.size);
 
-const isCopy = (row: EdgeRow, other: EdgeRow): boolean =>
-  row.pattern === other.pattern &&
-  (isInPlace(row, other) || (row.adjoinsNumber && other.adjoinsNumber)) &&
-  row.numbers.every((number, index) => number === other.numbers[index]);
+function isCopy(row: EdgeRow, other: EdgeRow): boolean {
+  if (!isInPlace(row, other) && !(row.adjoinsNumber && other.adjoinsNumber)) return false;
+  if (row.pattern === other.pattern) return row.numbers.every((number, index) => number === other.numbers[index]);
+  return row.isScanned && row.depth < MARGIN && readAlike(row, other);
+}
 
 /** Whether the two rows hold numbers that keep step with their pages. */
 function countsPages(row: EdgeRow, other: EdgeRow): boolean {

@@ -1,9 +1,10 @@
 import { type PositionedPage, type TextRun, unionOf } from "@deepread/core";
 import { findFurniture } from "./furniture.ts";
 import { joinerFor } from "./join-text.ts";
-import { commonest } from "./measures.ts";
+import { bodySizeOf, commonest } from "./measures.ts";
 import type { Block, LaidOutPage, Line } from "./model.ts";
 import { blockOf, blocksOfPage, type DocumentStyle } from "./page-blocks.ts";
+import { withSplitWordsMended } from "./split-words.ts";
 import { findStamps } from "./stamps.ts";
 import { type Angle, turnPage } from "./turn.ts";
 
@@ -11,7 +12,8 @@ import { type Angle, turnPage } from "./turn.ts";
 const DEFAULT_BODY_SIZE = 10;
 
 /** Finds each page's furniture, tables, figures and paragraphs, and puts them in reading order. */
-export function layOutPages(sources: PositionedPage[]): LaidOutPage[] {
+export function layOutPages(pages: PositionedPage[]): LaidOutPage[] {
+  const sources = withSplitWordsMended(pages);
   const style = styleOf(sources.flatMap((page) => page.runs));
   const turned = sources.map((source) => ({ source, ...turnPage(source, angleOfSheet(source)) }));
   const furniture = findFurniture(
@@ -36,7 +38,7 @@ function styleOf(runs: TextRun[]): DocumentStyle {
   const prose = runs.filter((run) => run.x1 - run.x0 > 15 * run.size);
   const sample = prose.length >= 3 ? prose : runs;
   return {
-    em: commonest(sample, (run) => run.size) || DEFAULT_BODY_SIZE,
+    em: bodySizeOf(sample) || DEFAULT_BODY_SIZE,
     isTypewritten: commonest(sample, (run) => run.monospaced) === true,
     join: joinerFor(() => runs.map((run) => run.text)),
   };

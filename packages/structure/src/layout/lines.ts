@@ -47,8 +47,11 @@ const shareLine = (a: Rect, b: Rect): boolean => overlapY(a, b) > 0.42 * Math.mi
 
 /** Gives a large initial the size and place of the first letter of its paragraph. */
 function withDropCapsLowered(runs: TextRun[]): TextRun[] {
+  let usual: number | undefined;
   return runs.map((run) => {
     if (run.text.length > 1 || !/\p{Lu}/u.test(run.text)) return run;
+    usual ??= commonest(runs, ({ size }) => size) ?? 0;
+    if (run.size <= DROP_CAP_RATIO * usual) return run;
     const beside = runs.filter(
       (other) =>
         run.size > DROP_CAP_RATIO * other.size &&

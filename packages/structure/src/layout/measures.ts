@@ -38,6 +38,18 @@ export function commonest<Value>(runs: Iterable<TextRun>, read: (run: TextRun) =
   return maxBy(counts, ([, count]) => count)?.[0];
 }
 
+/** Footnotes may outweigh the text that they annotate, so a larger size with this share of the commonest's weight wins. */
+const BODY_SHARE = 0.5;
+
+/** The size of the body text among these runs; 0 if there are none. */
+export function bodySizeOf(runs: TextRun[]): number {
+  const counts = new Map<number, number>();
+  for (const { size, text } of runs) counts.set(size, (counts.get(size) ?? 0) + text.length);
+  const [usual = 0, most = 0] = maxBy(counts, ([, count]) => count) ?? [];
+  const rivals = [...counts].filter(([size, count]) => count >= BODY_SHARE * most && size < 1.35 * usual);
+  return maxBy(rivals, ([size]) => size)?.[0] ?? 0;
+}
+
 /** Cuts a sequence before each item that does not continue the group so far. */
 export function groupWhile<Item>(
   items: Iterable<Item>,

@@ -7,7 +7,7 @@ import { type Figure, findFigures } from "./figures.ts";
 import { withFootnotesLast } from "./footnotes.ts";
 import type { Joiner } from "./join-text.ts";
 import { type Fragment, isRightToLeft, toFragments, toLines } from "./lines.ts";
-import { centreY, commonest, groupWhile, widthOf } from "./measures.ts";
+import { bodySizeOf, centreY, commonest, groupWhile, widthOf } from "./measures.ts";
 import type { Block, Line, TableRegion } from "./model.ts";
 import { groupLines, type LineGroup, type Typesetting } from "./paragraphs.ts";
 import { turnPage } from "./turn.ts";
@@ -30,7 +30,7 @@ export function blocksOfPage(source: PositionedPage, style: DocumentStyle): Bloc
   const turned = loose.filter((run) => run.angle);
   const fragments = toFragments(withDrawnBullets(upright, page));
 
-  const em = Math.max(commonest(upright, (run) => run.size) ?? 0, 0.8 * style.em);
+  const em = Math.max(bodySizeOf(upright), 0.8 * style.em);
   const figures = findFigures(page, { fragments, turned, tables }, Math.min(em, 1.5 * style.em));
   const labels = new Set<Fragment | TextRun>(figures.flatMap((figure) => [...figure.labels, ...figure.turned]));
   const setting: Typesetting = {
