@@ -57,8 +57,6 @@ export async function conclude(inquiry: Inquiry, verdict: Verdict): Promise<Answ
   }
 
   const figures = await figuresOf(inquiry, verdict);
-  const unsupported = figures.filter(({ status }) => status === "unsupported").map(({ figure }) => figure);
-  if (unsupported.length > 0) warnings.push(`These figures stand in no text that was read: ${unsupported.join("; ")}.`);
   if (value && "problem" in value) warnings.push(`The model gave no valid value: ${value.problem}.`);
   return answerOf(inquiry, {
     outcome: isCutShort ? "budget_exhausted" : isGrounded ? "answered" : "unsupported",
@@ -73,7 +71,7 @@ export async function conclude(inquiry: Inquiry, verdict: Verdict): Promise<Answ
 async function figuresOf(inquiry: Inquiry, { reply, checked, value }: Verdict): Promise<FlaggedFigure[]> {
   const { question, library, survey, state, earlier = [] } = inquiry;
   const typed = value && "value" in value ? JSON.stringify(value.value, null, 1) : "";
-  const prose = `${reply.prose}\n${typed}`;
+  const prose = `${reply.prose}\n${typed} ${question.unit ?? ""}`;
   if (!/\d/.test(prose)) return [];
   const results = resultsOf(inquiry);
   const isCalculation = ({ tool }: { tool: string }): boolean => tool === "calculate";
@@ -88,7 +86,7 @@ async function figuresOf(inquiry: Inquiry, { reply, checked, value }: Verdict): 
   ].filter((citation) => citation.verified);
   const quoted = verified.map(({ quote }) => quote ?? "").join("\n");
   return flagFigures(prose, {
-    cited: [question.question, quoted, ...checked.map(({ text }) => text ?? "")].join("\n"),
+    cited: [question.question, question.unit, quoted, ...checked.map(({ text }) => text ?? "")].join("\n"),
     quoted,
     read: () =>
       [

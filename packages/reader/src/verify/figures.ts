@@ -57,8 +57,8 @@ export function flagFigures(prose: string, sources: FigureSources): FlaggedFigur
   const named = [...new Set(firstReadings)].filter((value) => !isYear(value));
   const results = calculated(sources.expressions, isRead, named);
   const operands = named.slice(0, MOST_OPERANDS);
-  const distinct = new Map(open.map((figure) => [figure.text, figure]));
-  return Array.from(distinct.values(), (figure): FlaggedFigure => {
+  const distinct = open.filter(({ text }, position) => open.findIndex((other) => other.text === text) === position);
+  return distinct.map((figure): FlaggedFigure => {
     const gives = (scales: number[]) => (derivation: Derivation) =>
       figure.readings.some((reading) => scales.some((scale) => roundsTo(derivation.value * scale, reading)));
     const isTelling = figure.readings.every(({ value, step }) => value / step >= 10 ** (TELLING_DIGITS - 1));

@@ -17,14 +17,16 @@ export interface Reply {
 }
 
 const VALUE_LABEL = /(?:^|(?<=[\].。] ))[ \t>*`]*VALUE[*`]*[ \t]?[:：]/gm;
+/** Bounded, because a model that runs on may write thousands. */
+const SPACE = String.raw`\s{0,4}`;
 const COORDINATE = String.raw`([\p{L}\p{N}_][\p{L}\p{N}_.-]{0,99}): ?(\d{1,9}): ?(\d{1,9})(?:[-–](\d{1,9}))?`;
-const NEXT_COORDINATE = String.raw`\s*[;,，；]\s*(?=[\w.-]+: ?\d+: ?\d+)`;
+const NEXT_COORDINATE = String.raw`${SPACE}[;,，；]${SPACE}(?=[\w.-]+: ?\d+: ?\d+)`;
 /** A quotation may hold quotation marks and brackets, so only its own mark before a bracket or a further coordinate ends it. */
 const QUOTATION = String.raw`["“„«「'‘]((?:(?!\[\w+:\d+:\d+).){0,3000}?)["”“»」'’][.,]?`;
-const PAGE = String.raw`(?:[\s,]*\(?pp?\.? ?[\d,-]+\)?)?`;
+const PAGE = String.raw`(?:[\s,]{0,4}\(?pp?\.? ?[\d,-]+\)?)?`;
 /** The last form is a quotation without marks, or whose marks do not pair. It is checked like any other. */
 const ENTRY = new RegExp(
-  String.raw`\s*${COORDINATE}${PAGE}[\s,:，：]*(?:|${QUOTATION}${PAGE}|([^\]】\n]{1,600}?))(?:\s*([\]】])|${NEXT_COORDINATE})`,
+  String.raw`${SPACE}${COORDINATE}${PAGE}[\s,:，：]{0,4}(?:|${QUOTATION}${PAGE}|([^\]】\n]{1,600}?))(?:${SPACE}([\]】])|${NEXT_COORDINATE})`,
   "suy",
 );
 /** Some models close the bracket first. */

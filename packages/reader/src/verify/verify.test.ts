@@ -42,9 +42,14 @@ describe("a reply's citations", () => {
     ["[d1:3:2 no marks]", [["d1:3:2", "no marks"]]],
     ['[d1:3:2 "one", "two"]', [["d1:3:2", "one … two"]]],
     ["At [12:30:45], see [1] and [a link](x).", []],
+    ['Cut off [d1:3:2 "net sal', []],
   ])("are read from %s", (text, expected) => {
     expect(parseReply(text).cited.map((c) => [`${c.doc_id}:${c.sec_id}:${c.para_idx}`, c.quote])).toEqual(expected);
   });
+});
+
+it("gets through a reply that runs on", () => {
+  expect(parseReply(`[d1:3:2${" ".repeat(30_000)}x ${'[d1:1:1 "'.repeat(2000)}`).cited).toEqual([]);
 });
 
 describe("a quotation", () => {
@@ -95,7 +100,7 @@ describe("figures", () => {
     ["1. Sales in 2017 were $177866 million (page 38) in 3 segments; income 3.033 or 1234.50.", []],
     ["Les ventes sont de 177 866.", []],
     ["Sales were $177.9 billion, or 1778.66亿.", ["177.9 derived", "1778.66 derived"]],
-    ["They rose by 41,879, or 30.8%.", ["41,879 derived", "30.8 derived"]],
+    ["They rose by 41,879, or 30.8%.\n30.8", ["41,879 derived", "30.8 derived"]],
     ["Sales were 187,866 in 2019, up 7%.", ["187,866 unsupported", "2019 unsupported", "7 unsupported"]],
   ])("of %s", (prose, expected) => {
     expect(flags(prose)).toEqual(expected);
