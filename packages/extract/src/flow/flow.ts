@@ -92,6 +92,8 @@ export class Flow {
   }
 
   breakPage(): void {
+    // HTML often asks for one break twice: after a page, and before the next.
+    if (!this.breaksEveryPage && this.#pageStarts.at(-1) === this.#items.length) return;
     checkLimit("pages", this.#pageStarts.push(this.#items.length));
     this.endList();
   }

@@ -16,7 +16,7 @@ const MAX_HEADING_LENGTH = 120;
 const MAX_PLAIN_HEADING_LENGTH = 70;
 /** Type this much larger than the body's stands out without being bold. */
 const LARGER = 1.15;
-/** One declared heading is only a title. */
+/** One declared heading is only a title, or a link that every page repeats. */
 const MIN_HEADINGS = 2;
 
 /** A heading's number, by kind. All but the last two mark a heading even in plain type. */
@@ -92,7 +92,7 @@ function depthOf({ style, size, isDivision }: OpenHeading, open: OpenHeading[]):
  */
 export function inferHeadings(items: FlowItem[], looks: Map<FlowItem, Look>): FlowItem[] {
   const declared = items.filter((item) => item.kind === "heading");
-  if (declared.length >= MIN_HEADINGS) return items;
+  if (new Set(declared.map(({ text }) => text)).size >= MIN_HEADINGS) return items;
   const bodySize = bodySizeOf(looks);
   const candidates = new Set(
     [...looks].filter(([{ text }, look]) => standsOut(text, look, bodySize)).map(([item]) => item),
@@ -103,7 +103,7 @@ export function inferHeadings(items: FlowItem[], looks: Map<FlowItem, Look>): Fl
       (other) => other && candidates.has(other) && !looks.get(other)?.bold && numberingOf(other.text).series === series,
     );
 
-  const base = declared[0]?.level ?? 0;
+  const base = declared.length === 1 ? (declared[0]?.level ?? 0) : 0;
   const open: OpenHeading[] = [];
   let found = 0;
   const outlined = items.map((item, index): FlowItem => {

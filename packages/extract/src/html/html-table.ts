@@ -5,7 +5,7 @@ import { childrenOf, type Element, findAll, integerOf, textOf } from "../markup/
 /** The most that HTML allows. */
 const MAX_COLUMN_SPAN = 1000;
 /** A bullet, a number or "Item 1A." in a cell of its own. */
-const MAX_MARKER_LENGTH = 10;
+const MAX_MARKER_LENGTH = 14;
 /** No cell of data is as long as this; a page's main column is. */
 const MIN_PAGE_COLUMN_LENGTH = 500;
 /** Without headings, a main column is known by being longer still, and most of its table. */
@@ -21,7 +21,10 @@ export function isMarkedLine(table: Element): boolean {
   const texts = childrenOf(row, "td")
     .map((cell) => textOf(cell).trim())
     .filter(Boolean);
-  return texts.length === 2 && (texts[0]?.length ?? 0) <= MAX_MARKER_LENGTH && /[^\p{L}\p{N}]$/u.test(texts[0] ?? "");
+  const [marker = "", text = ""] = texts;
+  const isMarker =
+    /[^\p{L}\p{N}]$/u.test(marker) || (/^(item|note|section|\d+\.)\s*\d/i.test(marker) && /\p{L}/u.test(text));
+  return texts.length === 2 && marker.length <= MAX_MARKER_LENGTH && isMarker;
 }
 
 /** Whether a table only arranges the page. */

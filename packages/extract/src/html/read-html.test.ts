@@ -50,7 +50,7 @@ test("a filing gets Parts, Items, pages and whole sentences, without its running
   const pages = [
     `${bold("FORM 10-K", 18)}<p style="font-size:10pt">Annual report of a company.</p>`,
     `${bold("PART I")}${bold("Item 1. Business")}${bold("Products", 12)}<p><i>Anvils</i></p><p>We sell to</p>`,
-    `<p>hunters.</p><table>${row("<b>Item 1A.</b>", "<b>Risks</b>")}</table><table>${row("•", "Gravity.")}</table>`,
+    `<p>hunters.</p><table>${row("<b>Item 1A</b>", "<b>Risks</b>")}</table><table>${row("•", "Gravity.")}</table>`,
   ];
   const body = pages
     .map((content, at) => `${content}<div>Acme | ${at + 1}</div>`)
@@ -64,7 +64,7 @@ test("a filing gets Parts, Items, pages and whole sentences, without its running
     "### Products",
     "#### Anvils",
     "We sell to hunters.",
-    "## Item 1A. Risks",
+    "## Item 1A Risks",
     "list: - Gravity.",
   ]);
   expect(filing.page_count).toBe(3);

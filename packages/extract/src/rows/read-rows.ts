@@ -74,6 +74,6 @@ export async function readRows(bytes: Uint8Array, name: string, key: KeyColumn =
     );
   }
   const { data, declared } = unwrapData(decodeText(bytes).text);
-  const isJson = /^\s*(\{|\[\s*[{\]])/.test(data) || (/\.(jsonl?|ndjson)$/i.test(name) && /^\s*\{/m.test(data));
+  const isJson = /^\s*(\{|\[\s*[{\]])/.test(data) || (/\.(jsonl?|ndjson)$/i.test(name) && /^ *\{/m.test(data));
   return isJson ? jsonRows(data, key) : delimitedRows(data, declared, key);
 }

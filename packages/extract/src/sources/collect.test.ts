@@ -184,7 +184,7 @@ test("an encrypted entry is refused for its password", async () => {
 
 test("a manifest gives metadata, and its bad rows are reported by number", async () => {
   const manifest =
-    "File;Company;Year\n.\\s\\A.TXT;Acme;2023\nb;Bolt;\nnone.txt;X;1\n;Y;2\nb.txt;Again;3\nc.txt;Z;4\nin.zip;Zed;5";
+    "File;Company;Year\n.\\s\\A.TXT;Acme;2023.0\nb;Bolt;\nnone.txt;X;1\n;Y;2\nb.txt;Again;3\nc.txt;Z;4\nin.zip;Zed;5";
   write({
     "d/manifest.csv": manifest,
     "d/s/a.txt": "a",

@@ -4,6 +4,8 @@ import type { Row } from "../rows/read-rows.ts";
 import { cleanPath, type Found, failed, type Readable } from "./found.ts";
 
 const FILE_COLUMN = ["file", "path", "filename", "file_name", "file name", "doc_name", "document", "name"] as const;
+/** Data frames write the year 2023 as 2023.0 once its column has a gap. A version such as 2.0 is shorter. */
+const WHOLE_WITH_POINT = /^(\d{4,})\.0$/;
 
 const isManifest = ({ path, content }: Found): boolean =>
   "open" in content && /(^|\/)manifest\.(csv|tsv|xlsx|jsonl)$/i.test(path);
@@ -34,7 +36,10 @@ function fileFinder(files: Found[], folder: string): (reference: string) => Foun
 function metadataOf(values: Record<string, unknown>): Metadata {
   const texts = Object.entries(values)
     .filter(([, value]) => value !== null && value !== "")
-    .map(([key, value]) => [key, typeof value === "string" ? value : JSON.stringify(value)]);
+    .map(([key, value]) => [
+      key,
+      typeof value === "string" ? value.replace(WHOLE_WITH_POINT, "$1") : JSON.stringify(value),
+    ]);
   const result = metadataSchema.safeParse(Object.fromEntries(texts));
   if (!result.success) throw invalid(describeIssues(result.error));
   return result.data;
