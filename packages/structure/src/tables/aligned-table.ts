@@ -5,6 +5,7 @@ import { cellRows, type Fragment, fragmentOf } from "./fragment.ts";
 import { headerCells } from "./header.ts";
 import { headerLineCount } from "./header-lines.ts";
 import { isTable, isTableInFrame } from "./is-table.ts";
+import { countOf } from "./measures.ts";
 import { type PhraseLine, runsOf } from "./phrases.ts";
 import { bodyCells } from "./rows.ts";
 import { isChartArea, isDrawnOn, type Sheet, standsOut } from "./sheet.ts";
@@ -40,7 +41,10 @@ function tableOf(lines: PhraseLine[], sheet: Sheet, accepts: (draft: Draft) => b
 
 /** The table that the lines make by their alignment, helped by whatever rules and shading there are. */
 export const alignedTable = (lines: PhraseLine[], sheet: Sheet): Fragment | undefined =>
-  tableOf(lines, sheet, (draft) => isTable(draft, sheet));
+  // Most candidates are one line with a wide gap in it.
+  lines.length > 1 || countOf(lines[0]?.phrases ?? [], ({ amount }) => amount) > 1
+    ? tableOf(lines, sheet, (draft) => isTable(draft, sheet))
+    : undefined;
 
 /** The same for lines with a rule under each row. */
 export const ladderTable = (lines: PhraseLine[], sheet: Sheet): Fragment | undefined =>

@@ -6,7 +6,7 @@ import { reachOf } from "./columns.ts";
 import { type Fragment, fragmentOf } from "./fragment.ts";
 import { ladderTables, titledTables } from "./frames.ts";
 import { findLattices } from "./lattices.ts";
-import { centreY, countOf, firstWhere, heightOf, neighbours, shareOf, widthOf } from "./measures.ts";
+import { centreY, firstWhere, heightOf, neighbours, shareOf, widthOf } from "./measures.ts";
 import { type PhraseLine, phraseLines } from "./phrases.ts";
 import { ruledTable } from "./ruled-table.ts";
 import { RunPool } from "./run-pool.ts";
@@ -100,15 +100,16 @@ function withoutParts(framed: Fragment[], runs: TextRun[], sheet: Sheet): Fragme
   return framed.filter((table) => shareOf(table.runs, (run) => inWholes.has(run)) < 0.9);
 }
 
-/** A ladder stands for the aligned tables within it, unless one of those reaches beyond it, or they are several in their own right. */
-function withLadders(aligned: Fragment[], ladders: Fragment[]): Fragment[] {
-  return ladders.reduce((tables, ladder) => {
+const isHeadedNumbers = ({ table, cells }: Fragment): boolean =>
+  table.header_rows > 0 && shareOf(cells, ({ text }) => isFigure(text)) > 0.3;
+
+/** A ladder stands for the aligned tables within it, unless one of those reaches beyond it. Figures under a header need none. */
+function withLadders(aligned: Fragment[], pool: RunPool, sheet: Sheet): Fragment[] {
+  const settled = aligned.filter(isHeadedNumbers);
+  return ladderTables(pool, settled, sheet).reduce((tables, ladder) => {
     const runs = new Set(ladder.runs);
     const met = tables.filter((table) => table.runs.some((run) => runs.has(run)));
-    const isHeadedNumbers = ({ table, cells }: Fragment): boolean =>
-      table.header_rows > 0 && shareOf(cells, ({ text }) => isFigure(text)) > 0.3;
-    if (met.some((table) => table.runs.some((run) => !runs.has(run))) || countOf(met, isHeadedNumbers) > 1)
-      return tables;
+    if (met.some((table) => settled.includes(table) || table.runs.some((run) => !runs.has(run)))) return tables;
     return [...tables.filter((table) => !met.includes(table)), ladder];
   }, aligned);
 }
@@ -117,9 +118,6 @@ function withLadders(aligned: Fragment[], ladders: Fragment[]): Fragment[] {
 export function findTables(page: PositionedPage): TableRegion[] {
   const sheet = sheetOf(page);
   const framed = framedTables(page.runs, sheet);
-  const unframed = withLadders(
-    alignedTables(page.runs, framed, sheet),
-    ladderTables(new RunPool(page.runs, framed), sheet),
-  );
+  const unframed = withLadders(alignedTables(page.runs, framed, sheet), new RunPool(page.runs, framed), sheet);
   return [...framed, ...unframed].sort((a, b) => a.y0 - b.y0);
 }

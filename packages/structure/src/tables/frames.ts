@@ -111,8 +111,10 @@ const LEAST_RUNGS = 4;
 const SHORTEST_RUNG = 100;
 
 /** Tables with a rule of one length under each row. The rules hold them together where the rows alone do not line up. */
-export function ladderTables(pool: RunPool, sheet: Sheet): Fragment[] {
-  const long = sheet.horizontal.filter(({ from, to }) => to - from > SHORTEST_RUNG);
+export function ladderTables(pool: RunPool, settled: Rect[], sheet: Sheet): Fragment[] {
+  const isFree = ({ at, from, to }: Stroke): boolean =>
+    !settled.some(({ x0, y0, x1, y1 }) => y0 < at && at < y1 && from < x1 && to > x0);
+  const long = sheet.horizontal.filter((rule) => rule.to - rule.from > SHORTEST_RUNG && isFree(rule));
   const sets = clusters(long, ({ from }) => from, SAME_END).flatMap((flush) =>
     clusters(flush, ({ to }) => to, SAME_END),
   );
