@@ -239,6 +239,17 @@ describe("NOT FOUND", () => {
     expect((await ask(looks, { corpus: "damaged" })).outcome).toBe("not_found");
   });
 
+  it("among many documents counts only unread pages that the search reached, or could not reach", async () => {
+    const unread_pages = [{ page: 1, reason: "OCR is off" }];
+    const holed = { ...memo("Of leases."), page_count: 9 };
+    for (let n = 0; n < 11; n++) await add("many", `${n}.pdf`, { ...holed, damage: { ...holed.damage, unread_pages } });
+    const outcomeOf = async (query: string) =>
+      (await ask(inRounds(call("retrieve", { query }), "NOT FOUND"), { corpus: "many" })).outcome;
+    expect([await outcomeOf("dividend"), await outcomeOf("leases")]).toEqual(["not_found", "unreadable"]);
+    await add("many", "scan.pdf", { ...memo(), damage: { ...holed.damage, unread_pages } });
+    expect(await outcomeOf("dividend")).toBe("unreadable");
+  });
+
   it("is not believed of a model that never looked", async () => {
     const { outcome, requests } = await ask(() => "NOT FOUND");
     expect([outcome, requests.at(-1)!.latest]).toEqual(["unsupported", expect.stringContaining("read nothing yet")]);

@@ -3,7 +3,7 @@ import { gatherEvidence } from "../evidence/gather-evidence.ts";
 import { documentLine } from "../show/document-line.ts";
 import { sectionInFull } from "../show/passage.ts";
 import { flagFigures } from "../verify/figures.ts";
-import { coverageLines, lacksDocuments, resultsOf, unreadLine, unreadyWarning } from "./coverage.ts";
+import { coverageLines, hasLooked, lacksDocuments, resultsOf, unreadLine, unreadyWarning } from "./coverage.ts";
 import type { Inquiry } from "./inquiry.ts";
 import type { Verdict } from "./judge.ts";
 import type { Ending } from "./state.ts";
@@ -50,8 +50,9 @@ export async function conclude(inquiry: Inquiry, verdict: Verdict): Promise<Answ
 
   if (reply.notFound) {
     const unread = await unreadLine(inquiry);
-    const hasLooked = inquiry.state.seen.length > 0 || resultsOf(inquiry).length > 0;
-    const absence: Outcome = unread || lacksDocuments(inquiry) ? "unreadable" : hasLooked ? "not_found" : "unsupported";
+
+    const absence: Outcome =
+      unread || lacksDocuments(inquiry) ? "unreadable" : hasLooked(inquiry) ? "not_found" : "unsupported";
     const answer = [reply.text, "", ...(await coverageLines(inquiry)), ...(unread ? [unread] : [])].join("\n");
     return answerOf(inquiry, { outcome: isCutShort ? "budget_exhausted" : absence, answer, citations, warnings });
   }

@@ -2,6 +2,7 @@ import type { Answer } from "@deepread/core";
 import { NOTICES } from "../prompt/instructions.ts";
 import { askModel } from "./ask-model.ts";
 import { conclude, concludeWithoutReply } from "./conclude.ts";
+import { hasLooked } from "./coverage.ts";
 import { type ModelInquiry, record } from "./inquiry.ts";
 import { judge, type Verdict } from "./judge.ts";
 import { runCalls } from "./run-calls.ts";
@@ -63,10 +64,8 @@ async function useTools(inquiry: ModelInquiry, turn: Turn): Promise<void> {
 
 function asksAgain(inquiry: ModelInquiry, turn: Turn, { reply, checked, value }: Verdict): boolean {
   if (turn.cut_off) return correct(inquiry, turn, "silence", NOTICES.cutOff);
-  const { seen, turns } = inquiry.state;
   const isGrounded = checked.some(({ citation }) => citation.verified);
-  const hasLooked = seen.length > 0 || turns.some(({ results }) => results.some(({ status }) => status === "done"));
-  if (!hasLooked && !isGrounded) return correct(inquiry, turn, "grounding", NOTICES.unread);
+  if (!isGrounded && !hasLooked(inquiry)) return correct(inquiry, turn, "grounding", NOTICES.unread);
   if (reply.notFound) return false;
 
   const faults = checked.flatMap(({ fault }) => fault ?? []).slice(0, 5);

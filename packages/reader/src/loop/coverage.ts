@@ -12,6 +12,9 @@ const MOST_NAMED = 12;
 export const resultsOf = ({ state }: Inquiry): CallResult[] =>
   state.turns.flatMap(({ results }) => results).filter(({ status }) => status === "done");
 
+export const hasLooked = (inquiry: Inquiry): boolean =>
+  inquiry.state.seen.length > 0 || resultsOf(inquiry).some(({ tool }) => tool !== "calculate");
+
 function listed(items: string[]): string {
   const distinct = [...new Set(items)];
   const rest = distinct.length - MOST_NAMED;
@@ -69,7 +72,9 @@ async function likelyDocuments(inquiry: Inquiry): Promise<ReadyDocument[]> {
     ...[args.doc_id ?? [], args.docs ?? []].flat().map(String),
     ...shown.map((key) => key.slice(0, key.indexOf(":"))),
   ]);
-  return Promise.all(Array.from(new Set(references), (reference) => library.document(reference)));
+  const reached = await Promise.all(Array.from(new Set(references), (reference) => library.document(reference)));
+  // No search can lead to a document that is mostly unread.
+  return [...reached, ...survey.documents.filter(({ live }) => 2 * live.damage.unread_pages.length > live.pages)];
 }
 
 /** In a large corpus one failed file should not turn every absence into `unreadable`; it is a warning there. */

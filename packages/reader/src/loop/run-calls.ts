@@ -22,7 +22,7 @@ export async function runCalls(
   const inView = inquiry.state.turns
     .slice(inquiry.state.shrunk)
     .flatMap((other) => (other === turn ? [] : other.results));
-  const made = new Set(inView.map(({ key }) => key));
+  const made = new Set(inView.filter(({ status }) => status !== "repeated").map(({ key }) => key));
   const outcomes = await Promise.all(
     turn.reply.calls.map((call, position) => runCall(inquiry, call, { made, readTokens, position })),
   );
