@@ -4,16 +4,18 @@ import type { TextRun } from "@deepread/core";
 const MAX_GARBLED_SHARE = 0.3;
 /** A lone dingbat is no reason to read a page again. */
 const MIN_GARBLED_CHARACTERS = 8;
+/** Of each font. Every page is judged, so it has to be cheap. */
+const SAMPLE_CHARACTERS = 400;
 
 /** Whether much of the text is not what its glyphs show. A wrong character map spoils a whole font, so fonts are judged apart. */
 export function isGarbled(runs: TextRun[]): boolean {
   let total = 0;
   let garbled = 0;
   for (const ofFont of Map.groupBy(runs, ({ font }) => font).values()) {
-    const text = ofFont.map((run) => run.text).join(" ");
-    const length = text.length - count(text, /[ .]/g);
+    const length = ofFont.reduce((sum, run) => sum + run.text.length, 0);
+    const step = Math.ceil(length / SAMPLE_CHARACTERS);
     total += length;
-    garbled += isGibberish(text, length) ? length : count(text, UNKNOWN);
+    garbled += length * garbledShareOf(ofFont.flatMap(({ text }, index) => (index % step === 0 ? text : [])).join(" "));
   }
   return garbled >= MIN_GARBLED_CHARACTERS && garbled > MAX_GARBLED_SHARE * total;
 }
@@ -31,9 +33,14 @@ const MIN_TO_JUDGE = 80;
 
 const count = (text: string, pattern: RegExp): number => text.match(pattern)?.join("").length ?? 0;
 
+function garbledShareOf(text: string): number {
+  const length = text.length - count(text, /[ .]+/g);
+  return isGibberish(text, length) ? 1 : count(text, UNKNOWN) / Math.max(1, length);
+}
+
 function isGibberish(text: string, length: number): boolean {
   if (count(text, UNKNOWN_IN_WORD) > Math.max(1, MAX_UNKNOWN_IN_WORDS * length)) return true;
-  // Gibberish runs on in long words, while the symbols of formulas and the figures of tables stand alone.
-  const inLongWords = count(text, /[^\s._=-]{5,}/g);
+  // Gibberish runs on in words, while the symbols of formulas and the figures of tables stand alone.
+  const inLongWords = count(text, /[^\s._=-]{3,}/g);
   return length >= MIN_TO_JUDGE && inLongWords > length / 2 && count(text, SOUND_WORD) < MIN_SOUND_SHARE * length;
 }

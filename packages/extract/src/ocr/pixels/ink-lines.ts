@@ -53,7 +53,7 @@ const MIN_DENSE_SHARE = 0.14;
 const WINDOW = 4;
 
 /** The stretches of a line whose strokes are as dense as those of Chinese characters. */
-export function denseStretchesOf({ width, pixels }: Bitmap, line: Rect): Rect[] {
+function denseStretchesOf({ width, pixels }: Bitmap, line: Rect): Rect[] {
   const count = Math.max(1, Math.round(widthOf(line) / (WINDOW * heightOf(line))));
   const edge = (index: number): number => line.x0 + Math.round((index * widthOf(line)) / count);
   const windows = Array.from({ length: count }, (_, index) => ({

@@ -69,6 +69,7 @@ async function scanAt(page: PageToRead, scale: number): Promise<Scan | undefined
   return {
     bitmap,
     scale: bitmap.width / page.width,
+    blobs,
     glyphSize,
     isSideways,
     skew: skewOf(glyphs, glyphSize, isSideways),
@@ -82,11 +83,12 @@ const MIN_PICTURE_INK = 0.3;
 /** Anything larger is the page's frame, or the scanner's lid around it. */
 const MAX_FIGURE_SHARE = 0.7;
 
-export function prepareSheet({ bitmap: source, scale, glyphSize, skew }: Scan, turn: Turn): Sheet {
+export function prepareSheet({ bitmap: source, blobs: found, scale, glyphSize, skew }: Scan, turn: Turn): Sheet {
   const bitmap = turn === skew ? { ...source, pixels: source.pixels.slice() } : rotated(source, turn - skew);
   const panels = clearPanels(bitmap, glyphSize);
   const rules = liftRules(bitmap, glyphSize);
-  const all = findBlobs(bitmap);
+  const isUnchanged = turn === skew && panels.length + rules.length === 0;
+  const all = isUnchanged ? found : findBlobs(bitmap);
   const leaders = findLeaders(all, glyphSize);
   const dots = new Set(leaders.flat());
   for (const dot of dots) erase(bitmap, grown(dot, 1));

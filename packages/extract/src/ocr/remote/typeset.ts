@@ -40,7 +40,7 @@ export function itemsOfMarkdown(markdown: string): FlowItem[] {
 export function typesetFlow(sheet: Sheet, items: FlowItem[]): PositionedPage {
   const { width, height } = sheet;
   const box = { x0: MARGIN * width, y0: MARGIN * height, x1: (1 - MARGIN) * width, y1: (1 - MARGIN) * height };
-  const needed = sumOf(paragraphsOf(items).map(naturalHeightOf));
+  const needed = sumOf(paragraphsOf(items).map(naturalHeightOf)) - GAP * BODY_SIZE;
   return typesetPlaced(sheet, [{ box: { ...box, y1: Math.min(box.y1, box.y0 + needed) }, items }]);
 }
 

@@ -1,6 +1,6 @@
 import { overlapX, overlapY, type Rect } from "@deepread/core";
 import { boundsOf, grown, heightOf, intersectionOf, stacked, widthOf } from "../pixels/bitmap.ts";
-import { denseStretchesOf, type InkLine } from "../pixels/ink-lines.ts";
+import { denseShareOf, type InkLine } from "../pixels/ink-lines.ts";
 import type { Sheet } from "../pixels/sheet.ts";
 import { CHINESE } from "./languages.ts";
 import { bandOf, holdsCentre } from "./phrases.ts";
@@ -98,12 +98,15 @@ function mayBeText(line: InkLine, { glyphSize, pictures }: Sheet): boolean {
 
 /** Chinese read as English stays below the first; read as Chinese, it reaches the second. */
 const CHINESE_LINE_CONFIDENCE = { before: 75, after: 80 };
+/** Of the line's length. A formula has a dense spot or two. */
+const MIN_DENSE_SHARE = 0.4;
 
 /** Reads again the few Chinese lines of a page in another language: names, addresses, a seal. */
 export async function withChineseLines(reader: Reader, sheet: Sheet, lines: WordLine[]): Promise<WordLine[]> {
   const suspects = lines.filter(
     (line) =>
-      confidenceOf(line) < CHINESE_LINE_CONFIDENCE.before && denseStretchesOf(sheet.bitmap, bandOf(line)).length > 0,
+      confidenceOf(line) < CHINESE_LINE_CONFIDENCE.before &&
+      denseShareOf(sheet.bitmap, [bandOf(line)]) >= MIN_DENSE_SHARE,
   );
   const chinese = (await readLines(reader, sheet, suspects.map(bandOf), CHINESE)).filter(
     (line) =>

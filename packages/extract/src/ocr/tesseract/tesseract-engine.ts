@@ -1,10 +1,11 @@
 import { blankPage, type PositionedPage } from "@deepread/core";
 import type { OcrEngine, PageToRead } from "../engine.ts";
-import { scanPage } from "../pixels/sheet.ts";
+import { type Sheet, scanPage } from "../pixels/sheet.ts";
+import { sumOf } from "../statistics.ts";
 import { missingLanguage } from "./language-data.ts";
 import { isSquare } from "./languages.ts";
 import { completed, withChineseLines } from "./read-sheet.ts";
-import { type Recogniser, sureShareOf } from "./recogniser.ts";
+import { lengthOf, type Recogniser, sureShareOf, type WordLine } from "./recogniser.ts";
 import { refineLanguage } from "./refine-language.ts";
 import { toPage } from "./to-page.ts";
 import { type Habit, readUpright } from "./way-of-reading.ts";
@@ -30,7 +31,20 @@ export function tesseractEngine(recogniser: Recogniser, languageSetting: string)
     const mixed = fixed || isSquare(languages) ? lines : await withChineseLines(reader, sheet, lines);
     const whole = await completed(reader, sheet, mixed, languages);
     if (sureShareOf(whole.flat()) >= MIN_SURE_TO_LEARN) Object.assign(habit, { turn: sheet.turn, languages });
-    return toPage(page, sheet, whole);
+    const read = toPage(page, sheet, whole);
+    return isMostlyUnread(sheet, whole) ? { ...read, unread: "OCR could not make out most of its text" } : read;
   }
   return { description: recogniser.name, read };
+}
+
+/** In glyphs: the grain of a picture seldom lines up so far, and hardly ever on several lines. */
+const TEXT_LINE_GLYPHS = 15;
+const MIN_TEXT_GLYPHS = 100;
+/** Characters read for each glyph seen. A Chinese character is two or three glyphs. */
+const MIN_YIELD = 0.2;
+
+/** Handwriting and ruined print come back as next to nothing, and must not pass for a blank page. */
+function isMostlyUnread({ lines }: Sheet, read: WordLine[]): boolean {
+  const glyphs = sumOf(lines.map((line) => line.glyphs.length).filter((count) => count >= TEXT_LINE_GLYPHS));
+  return glyphs >= MIN_TEXT_GLYPHS && lengthOf(read.flat()) < MIN_YIELD * glyphs;
 }
