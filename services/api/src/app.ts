@@ -30,7 +30,8 @@ const CORRELATION_ID = /^[\w.:-]{1,128}$/;
 
 export async function buildApp(pipeline: Pipeline, queues?: QueueTransport["queues"]): Promise<App> {
   const app: App = fastify({
-    loggerInstance: pipeline.ports.log as FastifyBaseLogger,
+    // At the trace level, the multipart plug-in logs the headers of a request, key included.
+    loggerInstance: pipeline.ports.log.child({}, { redact: ["busboyOptions"] }) as FastifyBaseLogger,
     // Its lines would hold the URL, and so documents' names and filters.
     disableRequestLogging: true,
     requestIdLogLabel: "correlation_id",
@@ -82,7 +83,7 @@ export async function buildApp(pipeline: Pipeline, queues?: QueueTransport["queu
   });
   await app.register(swagger, {
     transform: jsonSchemaTransform,
-    transformObject: jsonSchemaTransformObject,
+    transformObject: (document) => withAnyJson(jsonSchemaTransformObject(document)),
     openapi: {
       openapi: "3.1.0",
       info: { title: "deepread", version: manifest.version },
@@ -102,6 +103,12 @@ export async function buildApp(pipeline: Pipeline, queues?: QueueTransport["queu
   await addBullBoard(app, queues);
   return app;
 }
+
+/** "Any JSON" is our only recursive schema, and its references are left dangling. No constraint says the same. */
+const withAnyJson = <Description>(description: Description): Description =>
+  JSON.parse(JSON.stringify(description), (key, value) =>
+    key === "$ref" && /\/schema\d+$/.test(value) ? undefined : value,
+  );
 
 /** Many clients name JSON as the type of every POST, also of one without a body. */
 function acceptEmptyJson(app: App): void {

@@ -15,6 +15,8 @@ export interface SourceInput {
   path: string;
   /** What to call a file whose path says nothing, such as an upload. */
   name?: string;
+  /** For every file that it gives; a manifest's values win. */
+  metadata?: Found["metadata"];
 }
 
 /** How deep in archives a file lies, and what the outermost of them has come to. */
@@ -102,7 +104,10 @@ async function* sourcesOf(files: Listed[], prefix = ""): AsyncGenerator<IngestSo
  */
 export async function* collectSources(inputs: SourceInput[]): AsyncGenerator<IngestSource> {
   const listed: Listed[][] = [];
-  for (const input of inputs) listed.push(await listInput(input));
+  for (const { metadata, ...input } of inputs) {
+    const found = await listInput(input);
+    listed.push(metadata ? found.map((file) => ({ ...file, metadata: { ...metadata, ...file.metadata } })) : found);
+  }
   const seen = new Set<string>();
   const files = listed.flat().map((file): Listed => {
     const path = "open" in file.content && file.content.diskPath && resolve(file.content.diskPath);

@@ -6,7 +6,6 @@ import {
   type IngestOptions,
   type IngestSource,
   ingestOptionsSchema,
-  type Metadata,
   messageOf,
   parseRequest,
   uploadNoteSchema,
@@ -20,8 +19,6 @@ export interface Upload {
   options: IngestOptions;
 }
 
-const comparable = (name: string): string => name.replaceAll("\\", "/").normalize("NFC");
-
 function jsonOf({ fieldname, value }: MultipartValue): unknown {
   try {
     return typeof value === "string" ? JSON.parse(value) : value;
@@ -32,11 +29,10 @@ function jsonOf({ fieldname, value }: MultipartValue): unknown {
 
 /** Saves the files under names of our own in `folder`: archives are read from their end, and a manifest may come last. */
 export async function spoolUpload(request: FastifyRequest, folder: string): Promise<Upload> {
-  const files: Required<SourceInput>[] = [];
+  const files: SourceInput[] = [];
   const refused: IngestSource[] = [];
-  const metadataByName = new Map<string, Metadata>();
   const fields = new Map<string, unknown>();
-  let nextName: string | undefined;
+  let next: Omit<SourceInput, "path"> | undefined;
 
   function takeField(part: MultipartValue): void {
     if (part.valueTruncated) throw new DeepreadError("invalid_request", `The field "${part.fieldname}" is too long.`);
@@ -48,8 +44,7 @@ export async function spoolUpload(request: FastifyRequest, folder: string): Prom
     if (error && files.at(-1)?.name === name) files.pop();
     if (error) refused.push({ name, error });
     else if (skipped !== undefined) refused.push({ name, skipped });
-    else nextName = name;
-    if (metadata) metadataByName.set(comparable(name), metadata);
+    else next = { name, metadata };
   }
 
   try {
@@ -61,8 +56,8 @@ export async function spoolUpload(request: FastifyRequest, folder: string): Prom
       }
       const path = join(folder, String(count++));
       await pipeline(part.file, createWriteStream(path));
-      files.push({ path, name: nextName ?? part.filename ?? "" });
-      nextName = undefined;
+      files.push({ path, name: part.filename ?? "", ...next });
+      next = undefined;
     }
   } catch (cause) {
     if (cause instanceof DeepreadError) throw cause;
@@ -76,11 +71,7 @@ export async function spoolUpload(request: FastifyRequest, folder: string): Prom
   }
 
   async function* sources(): AsyncGenerator<IngestSource> {
-    for await (const source of collectSources(files)) {
-      yield "open" in source
-        ? { ...source, metadata: { ...source.metadata, ...metadataByName.get(comparable(source.name)) } }
-        : source;
-    }
+    yield* collectSources(files);
     yield* refused;
   }
   return { sources: sources(), options: parseRequest(ingestOptionsSchema, Object.fromEntries(fields)) };

@@ -1,0 +1,144 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { Client } from "@modelcontextprotocol/sdk/client/index.js";
+import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
+import { parse } from "csv-parse/sync";
+import { expect, test } from "vitest";
+import { answerRent } from "../pipeline/rig.ts";
+import { locateThenRead, startChatServer } from "../support/chat-server.ts";
+import { BIN, Deployment } from "../support/deployment.ts";
+import { lease } from "../support/documents.ts";
+import { sampleReport } from "../support/sample-report.ts";
+
+test("with no servers and no model, ask shows the evidence; with a model, a verified answer", async () => {
+  await using here = new Deployment();
+  const report = here.file("report.pdf", await sampleReport());
+  const evidence = await here.run(["ask", "What were total net sales in 2025?", report]);
+  expect(evidence.status).toBe(0);
+  expect(evidence.stdout).toMatch(/\[d1:\d+:\d+\] \(p2\)[\s\S]*Total net sales \| 42,175 \| 48,200[\s\S]*OPENAI_MODEL/);
+
+  await using chat = await startChatServer(locateThenRead);
+  const { json } = await here.run(["ask", "When does the loan fall due?", "--json"], {
+    ...chat.env,
+    DEEPREAD_WHOLE_DOCUMENTS: "false",
+  });
+  expect(json).toMatchObject({
+    outcome: "answered",
+    citations: [{ doc_name: "report.pdf", verified: true }],
+    usage: { rounds: 3 },
+  });
+
+  const [hit] = (await here.run(["retrieve", "revolving loan interest", "--top-k", "1", "--json"])).json.hits;
+  expect(hit).toMatchObject({ doc_id: "d1", path: ["3. Financial statements", "3.2 Borrowings"], pages: [2] });
+  expect((await here.run(["read", report, `${hit.sec_id}`, "0", "0"])).stdout).toContain(`[d1:${hit.sec_id}:0]`);
+  expect((await here.run(["toc", "d1"])).stdout).toContain("2.1 Suppliers");
+  expect((await here.run(["find", "\\d+ people", "--regex"])).stdout).toContain("214 people");
+  await here.run(["page", "d1", "2", "--image", "page.png"]);
+  expect(readFileSync(here.path("page.png")).subarray(1, 4).toString()).toBe("PNG");
+});
+
+test("ingest names what it added, replaced and refused, and delete removes it", async () => {
+  await using here = new Deployment();
+  here.file("in/2024/a.md", lease(1));
+  here.file("in/empty.pdf", "");
+  const first = await here.run(["ingest", "in", "missing.pdf"]);
+  expect(first.status).toBe(1);
+  expect(first.stdout).toMatch(/added +d\d +2024\/a\.md[\s\S]*empty\.pdf: .*empty[\s\S]*missing\.pdf: no such file/);
+  here.file("in/2024/a.md", lease(2));
+  expect((await here.run(["ingest", "in"])).stdout).toMatch(/replaced +d\d +2024\/a\.md/);
+  expect((await here.run(["delete", "2024/a.md"])).status).toBe(0);
+  expect((await here.run(["docs", "--json"])).json.documents).toMatchObject([{ name: "empty.pdf", status: "failed" }]);
+});
+
+test("parse stores nothing, overwrites no input, and goes on after a bad file", async () => {
+  await using here = new Deployment();
+  const files = [here.file("a.md", lease(1)), here.file("b.pdf", await sampleReport()), here.file("c.pdf", "")];
+  const { status, stderr } = await here.run(["parse", ...files, "--out", ".", "--debug", "pictures"]);
+  expect([status, stderr]).toEqual([1, expect.stringContaining("c.pdf: the file is empty")]);
+  expect(readdirSync(here.folder).sort()).toEqual(["a.md", "a.md.md", "b.md", "b.pdf", "c.pdf", "pictures"]);
+  expect(readFileSync(here.path("b.md"), "utf8")).toMatch(/^#+ 3\.2 Borrowings$/m);
+  expect(readdirSync(here.path("pictures/b.pdf"))).toEqual(["1.png", "2.png"]);
+});
+
+test.each([
+  [["fly"], {}, 2, "invalid_request"],
+  [["retrieve", "x", "--top-k", "many"], {}, 2, "invalid_request"],
+  [["ingest", "a.md", "--no-wait"], {}, 2, "invalid_request"],
+  [["docs"], { REDIS_URL: "nonsense" }, 2, "invalid_settings"],
+  [["serve", "--host", "0.0.0.0"], {}, 2, "invalid_settings"],
+  [["toc", "nothing.pdf"], {}, 1, "not_found"],
+])("%j with %j ends with status %i and a JSON error", async (args, env, status, code) => {
+  await using here = new Deployment(env);
+  const ran = await here.run([...args, "--json"]);
+  expect([ran.status, ran.json]).toEqual([status, { error: { code, message: expect.any(String) } }]);
+});
+
+test("the environment wins over .env", async () => {
+  await using here = new Deployment({ DEEPREAD_TOP_K: "1" });
+  here.file(".env", "DEEPREAD_TOP_K=nonsense\nDEEPREAD_WINDOW=99\n");
+  const { stderr } = await here.run(["docs"]);
+  expect([stderr.includes("DEEPREAD_WINDOW"), stderr.includes("DEEPREAD_TOP_K")]).toEqual([true, false]);
+});
+
+test("a batch from a spreadsheet stops at its cap, resumes, and reports its bad row", async () => {
+  await using chat = await startChatServer((request) => ({
+    text: answerRent(request),
+    usage: { prompt_tokens: 2000, completion_tokens: 100 },
+  }));
+  await using here = new Deployment(chat.env);
+  await here.run(["ingest", ...[1, 2, 3].map((rent) => here.file(`${rent}.md`, lease(rent)))]);
+  here.file(
+    "q.csv",
+    "\uFEFFID;Question;Type;Unit\r\nrent;What is the rent, monthly?;Number;EUR\r\nodd;Which?;colour;\r\n",
+  );
+
+  const capped = await here.run([
+    "batch",
+    "q.csv",
+    "--each-document",
+    "--max-tokens",
+    "3000",
+    "--out",
+    "a.csv",
+    "--json",
+  ]);
+  expect([capped.status, capped.json.status, chat.count]).toEqual([1, "paused", 1]);
+  const resumed = await here.run(["resume", capped.json.id, "--uncapped", "--out", "a.csv"]);
+  expect(resumed.stderr).toContain("row 3: type");
+  const rows = parse<Record<string, string>>(readFileSync(here.path("a.csv")), { bom: true, columns: true });
+  expect(rows.map(({ id, doc_name, value }) => `${id} ${doc_name} ${value}`)).toEqual([
+    "odd  ",
+    "rent 1.md 1",
+    "rent 2.md 2",
+    "rent 3.md 3",
+  ]);
+  expect((await here.run(["results", capped.json.id, "--summary"])).stdout).toContain("Sum of 3: 6 EUR");
+});
+
+test("MCP offers the model's tools over standard input and output", async () => {
+  await using here = new Deployment();
+  await here.run(["ingest", here.file("a.md", lease(700))]);
+  const client = new Client({ name: "test", version: "1" });
+  await client.connect(
+    new StdioClientTransport({ command: process.execPath, args: [BIN, "mcp"], env: here.env as any, cwd: here.folder }),
+  );
+  try {
+    expect((await client.listTools()).tools.map(({ name }) => name)).toEqual(
+      expect.arrayContaining(["retrieve", "read_section"]),
+    );
+    expect(await client.callTool({ name: "retrieve", arguments: { query: "rent" } })).toMatchObject({
+      content: [{ text: expect.stringContaining("700 euros") }],
+    });
+    expect(await client.callTool({ name: "read_section", arguments: { doc_id: "d1", sec_id: 99 } })).toMatchObject({
+      isError: true,
+    });
+  } finally {
+    await client.close();
+  }
+});
+
+test("doctor fails on a model server that refuses its key, and says what to change", async () => {
+  await using chat = await startChatServer(() => ({ status: 401 }));
+  await using here = new Deployment(chat.env);
+  const { status, stdout } = await here.run(["doctor"]);
+  expect([status, stdout]).toEqual([1, expect.stringMatching(/ok +blobs[\s\S]*failed[\s\S]*OPENAI_API_KEY/)]);
+});

@@ -1,0 +1,45 @@
+import { readFileSync } from "node:fs";
+import { QUEUES, settingsSchema } from "@deepread/core";
+import { parseSettings } from "@deepread/pipeline";
+import { openInlineRunner } from "@deepread/pipeline/inline/inline-runner";
+import { openMemoryLive } from "@deepread/pipeline/live/memory-live";
+import { renderMetrics } from "@deepread/pipeline/metrics";
+import { expect, test } from "vitest";
+import { parse, parseAllDocuments } from "yaml";
+
+const read = (path: string) => readFileSync(path, "utf8");
+const manifests = (name: string) =>
+  parseAllDocuments(read(`infra/kubernetes/${name}.yaml`)).map((document) => document.toJS());
+
+test("compose runs the API and a scalable worker for each queue, on one volume, with settings that we accept", () => {
+  const { services } = parse(read("docker-compose.yml"), { merge: true });
+  for (const queue of QUEUES) {
+    const worker = services[`${queue}-worker`];
+    expect(worker).toMatchObject({ command: ["worker", queue], volumes: services.api.volumes });
+    expect([worker.ports, worker.container_name]).toEqual([undefined, undefined]);
+    expect(parseSettings(worker.environment).DEEPREAD_PROBE_PORT).toBe(3000);
+  }
+  expect(Object.keys(settingsSchema.shape)).toEqual(expect.arrayContaining(Object.keys(services.api.environment)));
+  expect(Object.values<any>(services).filter(({ healthcheck }) => !healthcheck)).toEqual([]);
+});
+
+test("KEDA scales each worker on its own queue", () => {
+  const scaled = manifests("scaling").map(({ spec }) => {
+    const { containers } = manifests("workers").find(({ metadata }) => metadata.name === spec.scaleTargetRef.name).spec
+      .template.spec;
+    expect(Object.keys(settingsSchema.shape)).toEqual(
+      expect.arrayContaining(containers[0].env.map(({ name }: any) => name)),
+    );
+    return [containers[0].args[1], ...new Set(spec.triggers[0].metadata.query.match(/(?<=queue=")\w+/g))];
+  });
+  expect(scaled).toEqual(QUEUES.map((queue) => [queue, queue]));
+});
+
+test("the dashboard and the scalers use only metrics that we serve", async () => {
+  const served = await renderMetrics({ live: openMemoryLive(), runner: openInlineRunner(parseSettings({})) });
+  const used = new Set(
+    (read("infra/grafana/dashboard.json") + read("infra/kubernetes/scaling.yaml")).match(/deepread_\w+/g),
+  );
+  expect(used.size).toBeGreaterThan(8);
+  expect([...used].filter((name) => !served.includes(`# TYPE ${name.replace(/_bucket$/, "")} `))).toEqual([]);
+});
