@@ -1,6 +1,6 @@
 import { overlapX, overlapY, type Rect, unionOf } from "@deepread/core";
 import type { Block, OutlinedBlock } from "../layout/model.ts";
-import { isCaption, isStatementTitle, isUnits, mentionsUnits, startsInLowerCase } from "./wording.ts";
+import { hasCjk, isCaption, isStatementTitle, isUnits, mentionsUnits, startsInLowerCase } from "./wording.ts";
 
 /** In ems: a caption stands close to its table. */
 const FARTHEST_CAPTION = 4;
@@ -8,6 +8,8 @@ const FARTHEST_CAPTION = 4;
 const LONGEST_CAPTION = 1000;
 const LONGEST_LEAD_IN = 400;
 const LONGEST_SUBTITLE = 110;
+/** A Chinese character says about as much as this many letters. */
+const LETTERS_IN_HANZI = 3;
 const MOST_CAPTION_BLOCKS = 4;
 
 const SUBTITLE =
@@ -71,7 +73,10 @@ export function takeCaptionAbove(before: OutlinedBlock[], table: Block, titlesGo
     if (!isProse(block) || !isBeside(block, table, gapBetween(block, unionOf([table, ...caption])))) break;
     const { text } = block;
     const isTitle = (isTitled(text) && !titlesGoBelow && text.length < LONGEST_CAPTION) || isStatementTitle(text);
-    const leadsIn = text.length < LONGEST_LEAD_IN && LEAD_IN.test(text) && !startsInLowerCase(text);
+    const leadsIn =
+      text.length * (hasCjk(text) ? LETTERS_IN_HANZI : 1) < LONGEST_LEAD_IN &&
+      LEAD_IN.test(text) &&
+      !startsInLowerCase(text);
     const previous = before.at(-2);
     const isUnderTitle =
       text.length < LONGEST_SUBTITLE && !titlesGoBelow && isProse(previous) && isTitled(previous.text) && !isTitle;

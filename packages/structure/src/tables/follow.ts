@@ -86,7 +86,11 @@ function addToLastRow(chain: Chain, { columns }: Fragment, block: Block): void {
 
 function extend(chain: Chain, part: TableBlock, { rows, repeatedHeader }: Sequel): void {
   const [first = []] = rows;
-  const mended = first.every((cell) => !cell.text || cell.top === cell.bottom) && mendedCells(lastRowOf(chain), first);
+  const isBelowHeader = chain.pages.length > chain.headerRows;
+  const mended =
+    isBelowHeader &&
+    first.every((cell) => !cell.text || cell.top === cell.bottom) &&
+    mendedCells(lastRowOf(chain), first);
   for (const [cell, text] of mended || []) cell.text = text;
   addRows(chain, mended ? rows.slice(1) : rows, part.page);
   chain.parts.push(part);
