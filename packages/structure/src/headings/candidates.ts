@@ -8,7 +8,7 @@ import { endsShort, joinLines, type Piece } from "./pieces.ts";
 import { findRunIn } from "./run-in.ts";
 import { settleNumbers } from "./series.ts";
 import { faceOf, type TypeStyle, type Typography } from "./type-style.ts";
-import { breaksOff, endsSentence, isCapitals, isCaption, titleKey } from "./wording.ts";
+import { breaksOff, endsSentence, fold, isCapitals, isCaption } from "./wording.ts";
 
 /** Text that is short enough to be a heading, with all that its type and place say. */
 export interface Candidate extends Nestable, Rect {
@@ -32,6 +32,7 @@ export interface Candidate extends Nestable, Rect {
 
 const MOST_LINES = 4;
 const LONGEST_TOKENS = 80;
+const PROSE_CHARACTERS = 80;
 const CLEARLY_LARGER = 1.14;
 const SLIGHTLY_LARGER = 1.06;
 /** The size of a chapter's title or number. */
@@ -54,7 +55,8 @@ export function findCandidates(pieces: Piece[], pages: LaidOutPage[], typography
   const candidates: Candidate[] = [];
   pieces.forEach(({ block, lines, text }, index) => {
     if (lines.length === 0 || block.kind === "code") return;
-    const isShort = lines.length <= MOST_LINES && estimateTokens(text) <= LONGEST_TOKENS;
+    const isShort =
+      lines.length <= MOST_LINES && estimateTokens(text) <= LONGEST_TOKENS && !isProse(text, lines, typography);
     const whole = isShort ? describe(lines, index, index) : undefined;
     const runIn = whole && whole.size >= CLEARLY_LARGER ? undefined : findRunIn(lines);
     const candidate = runIn ? describe(runIn.head, index, index, runIn.rest) : whole;
@@ -66,6 +68,12 @@ export function findCandidates(pieces: Piece[], pages: LaidOutPage[], typography
     candidates.push(joined ?? candidate);
   });
   return settleNumbers(candidates);
+}
+
+/** A long unnumbered sentence in the body's type. Leaving these out saves much of the work. */
+function isProse(text: string, [line]: Line[], typography: Typography): boolean {
+  if (!line || text.length < PROSE_CHARACTERS || !/[.:;]$/.test(text)) return false;
+  return faceOf(typography.ofLine(line)) === faceOf(typography.body) && !parseNumbering(text);
 }
 
 /** Whether `next` is the rest of a wrapped heading, or the title to a number that stands alone. */
@@ -141,7 +149,7 @@ function describeLines(lines: Line[], place: Place, typography: Typography): Can
     lines,
     rest,
     text,
-    key: titleKey(text),
+    key: fold(numbering?.title || text),
     numbering,
     style,
     face,

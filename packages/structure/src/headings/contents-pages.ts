@@ -40,7 +40,7 @@ export function findContentsPages(pages: LaidOutPage[]): ContentsPage[] {
     const isTitled = title !== undefined;
     const follows = found.at(-1)?.page === source.number - 1;
     const fewest = follows ? 2 : FEWEST_ENTRIES;
-    const numbers = source.runs.filter(({ text }) => /\d/.test(text.slice(-1))).length;
+    const numbers = countPageNumbers(source.runs);
     if (!isTitled && numbers < fewest && source.links.length < fewest) continue;
     const rows = rowsOf(source);
     const printed = rows.flatMap((row) => row.printed || []);
@@ -50,6 +50,16 @@ export function findContentsPages(pages: LaidOutPage[]): ContentsPage[] {
     if (isTitled || isNumbered || isLinked) found.push({ page: source.number, rows, title });
   }
   return found;
+}
+
+/** How many runs may end in a page number, less the amounts that mark a table of figures. */
+function countPageNumbers(runs: TextRun[]): number {
+  let count = 0;
+  for (const { text } of runs) {
+    if (/^[$(]$|^\d+,\d{3}|%$/.test(text) && !/[a-z]/i.test(text)) count--;
+    else if (/\d$/.test(text.slice(-1))) count++;
+  }
+  return count;
 }
 
 function rowsOf({ runs, links, width }: PositionedPage): ContentsRow[] {

@@ -16,7 +16,7 @@ export const isStatementTitle = (text: string): boolean =>
   OPENING.test(text) && (STATEMENT.test(fold(text)) || BARE_STATEMENT.test(fold(text)));
 export const isNotesTitle = (text: string): boolean => OPENING.test(text) && NOTES.test(fold(text));
 /** The auditor's report and the index, which stand beside the statements. */
-export const isReportTitle = (text: string): boolean => REPORT.test(fold(text));
+export const isReportTitle = (text: string): boolean => /^(?:rep|ind|sch)/i.test(text) && REPORT.test(fold(text));
 
 /** These stand between a company's name and a line of units, often in the same type as both. */
 export const isFilingTitle = (text: string): boolean => isStatementTitle(text) || isNotesTitle(text);

@@ -33,6 +33,7 @@ const isEmphasised = ({ bold, italic }: TextRun): boolean => bold || italic;
 
 /** How many characters the bold or italic opening of a line has. */
 function styledLead({ runs, text }: Line): number | undefined {
+  if (runs.length < 2 || !runs.some(isEmphasised)) return undefined;
   const start = runs.findIndex((run) => /\p{L}{2}/u.test(run.text) && !/^(?:section|article) [\d.]+$/i.test(run.text));
   const lead = runs[start];
   if (!lead || !isEmphasised(lead)) return undefined;

@@ -83,8 +83,11 @@ export class Typography {
   }
 
   ofLine(line: Line): TypeStyle {
-    const style = this.styles.get(line) ?? this.ofRuns(line.runs);
-    this.styles.set(line, style);
+    let style = this.styles.get(line);
+    if (!style) {
+      style = this.ofRuns(line.runs);
+      this.styles.set(line, style);
+    }
     return style;
   }
 

@@ -2,13 +2,16 @@ import { estimateTokens } from "@deepread/core";
 import { parseNumbering } from "./numbering.ts";
 
 /** Letters and digits only, so that two printings of one title compare equal. */
-export const fold = (text: string): string =>
-  text
+export function fold(text: string): string {
+  // Most text is ASCII, for which the plain pattern is several times as fast.
+  if (/^[ -~]*$/.test(text)) return text.toLowerCase().replace(/[^a-z\d]+/g, "");
+  return text
     .normalize("NFKC")
     .toLowerCase()
-    .replace(/[^\p{L}\p{N}]/gu, "");
+    .replace(/[^\p{L}\p{N}]+/gu, "");
+}
 
-export const withoutNumber = (text: string): string => parseNumbering(text)?.title || text;
+const withoutNumber = (text: string): string => parseNumbering(text)?.title || text;
 
 /** Equal for a heading and for its entry in the contents or the bookmarks, either of which may leave its number out. */
 export const titleKey = (text: string): string => fold(withoutNumber(text));
@@ -71,7 +74,6 @@ export const isAbstract = (text: string): boolean => /^(?:abstract|摘要)$/.tes
 const CONTINUED =
   /\s*[-–—,]*\s*[(（](?:continued|cont(?:[’']?d|\.)?\.?|concluded|suite|fortsetzung|续|續)[)）]\.?$|\s*[-–—,]\s*continued$/i;
 export const isContinuation = (text: string): boolean => CONTINUED.test(text);
-export const withoutContinued = (text: string): string => text.replace(CONTINUED, "");
 
 const NO_TITLE =
   /^[-–•◦▪■●○‣∙·*†‡©%]|^see |^(?:(?:fiscal )?years?|\w+ months) ended|^(?:at|as of) \p{L}+ \d{1,2}\b|^(?:dollars |amounts )?in (?:million|thousand|billion)s|^(?:dated|effective) as of|^for the .{0,30}ended|^<.*>$|^[(（].*[)）]$|[=≤≥∑∈∀→←]|\S@\S|https?:|www\.|\.{5}|^\/s\/|^(?:by|name|title|date[d]?):|^(?:\p{L}+\.? \d{1,2},? |\d{1,2} \p{L}+ )\d{4}$/iu;
