@@ -69,6 +69,11 @@ export function cellsOf(lattice: Lattice, runs: TextRun[], sheet: Sheet): RuledC
     );
     const last = lines.at(-1);
     const text = joinWrapped([turnedText(turned), ...lines.map(lineText)].filter(Boolean));
-    return [{ ...compartment, lines, text, isFull: last !== undefined && width - widthOf(last) < SLACK * last.size }];
+    const wall = lattice.xs[compartment.right + 1] ?? 0;
+    // The items of a Chinese statement are indented, and break at any character.
+    const isFull =
+      last !== undefined &&
+      (width - widthOf(last) < SLACK * last.size || (hasCjk(text) && wall - last.x1 < (SLACK / 2) * last.size));
+    return [{ ...compartment, lines, text, isFull }];
   });
 }
