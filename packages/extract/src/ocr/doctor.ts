@@ -15,6 +15,10 @@ export async function checkOcr(settings: OcrSettings): Promise<Check[]> {
       { name: NAME, status: "warning", detail: "off: scanned pages stay unread", advice: "Set OCR_ENGINE to auto." },
     ];
   }
+  if (settings.OCR_URL && settings.OCR_ENGINE === "auto") {
+    const advice = "Set OCR_ENGINE to paddleocr-vl or vision.";
+    return [{ name: NAME, status: "warning", detail: "OCR_URL is set, but Tesseract reads the pages", advice }];
+  }
   try {
     const engine = await engineFor(settings);
     const signal = AbortSignal.timeout(Math.ceil(settings.OCR_TIMEOUT_SECONDS * 1000));

@@ -26,7 +26,9 @@ const UNKNOWN_IN_WORD = /(?<=[^\s\ufffd])\ufffd(?=[^\s\ufffd])/g;
 const MAX_UNKNOWN_IN_WORDS = 0.06;
 /** Prose, code and formulas all have words with vowels in them, or numbers. */
 const SOUND_WORD =
-  /(?<![\p{L}\d])(?=[a-z]*[aeiouy])[a-z]{2,}|[A-Z](?=[a-z]*[aeiouy])[a-z]{2,}|[A-Z]?[B-DF-HJ-NP-TV-Z]{0,2}(?:[AEIOUY]{1,2}[B-DF-HJ-NP-TV-Z]{1,2}){2,}[A-Z]?|\d[\d,]+|[^\0-\u024f\ufffd\p{Co}]/gu;
+  /(?<![\p{L}\d])(?=[a-z]*[aeiouy])[a-z]{2,}|[A-Z](?=[a-z]*[aeiouy])[a-z]{2,}|\d[\d,]+|[^\0-\u024f\ufffd\p{Co}]/gu;
+/** Of capitals. Words have nearly 0.4; small letters shifted onto capitals, the commonest gibberish, about 0.15. */
+const MIN_VOWEL_SHARE = 0.25;
 const MIN_SOUND_SHARE = 0.3;
 /** Fewer characters may be a formula or a list of codes. */
 const MIN_TO_JUDGE = 80;
@@ -42,5 +44,8 @@ function isGibberish(text: string, length: number): boolean {
   if (count(text, UNKNOWN_IN_WORD) > Math.max(1, MAX_UNKNOWN_IN_WORDS * length)) return true;
   // Gibberish runs on in words, while the symbols of formulas and the figures of tables stand alone.
   const inLongWords = count(text, /[^\s._=-]{3,}/g);
-  return length >= MIN_TO_JUDGE && inLongWords > length / 2 && count(text, SOUND_WORD) < MIN_SOUND_SHARE * length;
+  if (length < MIN_TO_JUDGE || inLongWords <= length / 2) return false;
+  const capitals = count(text, /[A-Z]+/g);
+  const soundCapitals = count(text, /[AEIOU]+/g) >= MIN_VOWEL_SHARE * capitals ? capitals : 0;
+  return count(text, SOUND_WORD) + soundCapitals < MIN_SOUND_SHARE * length;
 }

@@ -54,6 +54,11 @@ describe("tesseract.js", () => {
     );
   });
 
+  test("knows a bullet", async () => {
+    const lines = PROSE.map((line) => `•  ${line}`);
+    expect(textOf(await readFirst(await pdfOf([scanOfLines(lines)])))).toBe(`• ${PROSE.join(" • ")}`);
+  });
+
   test("notices German, and keeps its letters", async () => {
     const lines = [
       "Der Mieter muss die Miete spätestens am fünften",

@@ -1,8 +1,8 @@
 import { type Rect, unionOf } from "@deepread/core";
 import type { PageToRead } from "../engine.ts";
 import { areaOf, type Bitmap, bitmapOf, erase, grown, heightOf, rotated, widthOf } from "./bitmap.ts";
-import { type Blob, findBlobs, glyphSizeOf, isGlyph } from "./blobs.ts";
-import { findInkLines, type InkLine } from "./ink-lines.ts";
+import { type Blob, findBlobs, glyphSizeOf, isGlyph, isSolid } from "./blobs.ts";
+import { denseShareOf, findInkLines, type InkLine } from "./ink-lines.ts";
 import { findLeaders } from "./leaders.ts";
 import { clearPanels, type Panel } from "./panels.ts";
 import { whitenPaper } from "./paper.ts";
@@ -47,15 +47,25 @@ const MAX_PIXELS = 48e6;
 /** The engine keeps coordinates in 16 bits. */
 const MAX_SIDE = 30_000;
 /** Glyph sizes in pixels. Outside this range the page is drawn again, at the ideal. */
-const GOOD_GLYPH = { min: 11, ideal: 20, max: 48 };
+const GOOD_GLYPH = { min: 11, minChinese: 15, ideal: 20, max: 48 };
+const CHINESE_DENSE_SHARE = 0.25;
+/** Fewer small marks are the dirt on a blank page, and no reason to enlarge it. */
+const MIN_SMALL_GLYPHS = 30;
 
 /** Undefined when the page holds no print. */
 export async function scanPage(page: PageToRead): Promise<Scan | undefined> {
   const scaleWithin = (wanted: number, pixels: number): number =>
     Math.min(wanted, Math.sqrt(pixels / (page.width * page.height)), MAX_SIDE / Math.max(page.width, page.height));
   const first = await scanAt(page, scaleWithin(FIRST_DPI / 72, FIRST_MAX_PIXELS));
-  if (!first || (first.glyphSize >= GOOD_GLYPH.min && first.glyphSize <= GOOD_GLYPH.max)) return first;
+  if (!first || isWellSized(first)) return first;
   return (await scanAt(page, scaleWithin((first.scale * GOOD_GLYPH.ideal) / first.glyphSize, MAX_PIXELS))) ?? first;
+}
+
+function isWellSized({ bitmap, blobs, glyphSize }: Scan): boolean {
+  if (glyphSize >= GOOD_GLYPH.minChinese) return glyphSize <= GOOD_GLYPH.max;
+  const glyphs = blobs.filter((blob) => isGlyph(blob, glyphSize) && !isSolid(blob));
+  if (glyphs.length < MIN_SMALL_GLYPHS) return true;
+  return glyphSize >= GOOD_GLYPH.min && denseShareOf(bitmap, findInkLines(glyphs, glyphSize)) < CHINESE_DENSE_SHARE;
 }
 
 async function scanAt(page: PageToRead, scale: number): Promise<Scan | undefined> {

@@ -1,6 +1,6 @@
 import { overlapX, type Rect, unionOf } from "@deepread/core";
 import { type Bitmap, heightOf, widthOf } from "../pixels/bitmap.ts";
-import type { Blob } from "../pixels/blobs.ts";
+import { type Blob, isSolid } from "../pixels/blobs.ts";
 import type { Sheet } from "../pixels/sheet.ts";
 import { exactHeightOf } from "../pixels/type-metrics.ts";
 import { medianOf, middleMeanOf, weightedQuantile } from "../statistics.ts";
@@ -20,7 +20,7 @@ export interface Phrase extends Rect {
 const WIDEST_SPACE = 1.35;
 
 /** The engine's boxes are often too wide or too high, so it is only asked which ink a word belongs to. */
-export function phrasesOf(line: WordLine, { bitmap, blobs, rules }: Sheet): Phrase[] {
+export function phrasesOf(line: WordLine, { bitmap, blobs, rules, glyphSize }: Sheet): Phrase[] {
   const band = bandOf(line);
   const ink = blobsAbout(blobs, band).filter((blob) => holdsCentre(band, blob) && heightOf(blob) <= 2 * heightOf(band));
   const dividers = rules.filter(
@@ -31,12 +31,36 @@ export function phrasesOf(line: WordLine, { bitmap, blobs, rules }: Sheet): Phra
   const wordsIn = Map.groupBy(line, (word) =>
     stretches.reduce((best, stretch) => (overlapX(stretch, word) > overlapX(best, word) ? stretch : best)),
   );
-  return Array.from(wordsIn, ([{ glyphs, ...bounds }, words]) => {
+  const phrases = Array.from(wordsIn, ([{ glyphs, ...bounds }, read]): Phrase => {
+    const words = withBullet(read, glyphs, glyphSize);
     const text = words.map((word) => word.text).join("");
     const isSquare = SQUARE_SCRIPT.test(text);
     const type = isSquare ? measureSquare(glyphs) : measureAlphabetic(bitmap, glyphs, text);
     return { ...bounds, ...type, words, isSquare };
   });
+  // Dashes, bullets and currency signs show neither size nor baseline.
+  const hasLetters = ({ words }: Phrase): boolean => words.some(({ text }) => /[\p{L}\p{N}]/u.test(text));
+  const size = glyphSize / GLYPH_EXTENT;
+  const model = phrases.find(hasLetters) ?? { size, baseline: middleY(band) + (X_HEIGHT * size) / 2 };
+  return phrases.map((phrase) =>
+    hasLetters(phrase) ? phrase : { ...phrase, size: model.size, baseline: model.baseline },
+  );
+}
+
+/** In glyph sizes: larger than a full stop. */
+const SMALLEST_BULLET = 0.33;
+
+/** The engine knows no bullets, and reads them as `e`, `*` or `©`. */
+function withBullet([first, ...rest]: Word[], [mark, next]: Blob[], glyphSize: number): Word[] {
+  if (!first) return [];
+  const isRound = mark && isSolid(mark) && Math.abs(widthOf(mark) - heightOf(mark)) <= 0.25 * heightOf(mark);
+  const standsApart = mark && (!next || next.x0 - mark.x1 >= 0.6 * widthOf(mark));
+  const isBullet =
+    isRound &&
+    standsApart &&
+    heightOf(mark) >= SMALLEST_BULLET * glyphSize &&
+    /^[ecos\p{P}\p{S}]{1,2}$/u.test(first.text);
+  return [isBullet && first.x0 < mark.x1 ? { ...first, text: "•" } : first, ...rest];
 }
 
 /** Those whose top lies within the band or just above, found by bisection since they are ordered by it. */
@@ -82,6 +106,7 @@ function stretchesOf(ink: Blob[], dividers: Rect[]): (Rect & { glyphs: Blob[] })
 /** In ems, over common typefaces. */
 const TALL_HEIGHT = 0.7;
 const X_HEIGHT = 0.48;
+const GLYPH_EXTENT = 0.55;
 const SQUARE_HEIGHT = 0.93;
 const SQUARE_DESCENT = 0.11;
 const TALL_LETTERS = /[\p{Lu}\dbdfhklß]/gu;

@@ -5,7 +5,7 @@ import { prepareSheet, type Scan, type Sheet, type Turn } from "../pixels/sheet.
 import { howToInstall } from "./language-data.ts";
 import { CHINESE, isSquare, LANGUAGES_BY_SCRIPT, withEnglish } from "./languages.ts";
 import { type Reader, readLines, readWhole } from "./read-sheet.ts";
-import { confidenceOf, sureShareOf, type WordLine } from "./recogniser.ts";
+import { confidenceOf, lengthOf, sureShareOf, type WordLine } from "./recogniser.ts";
 
 /** What the file's earlier pages have shown. */
 export interface Habit {
@@ -48,7 +48,8 @@ export async function readUpright(
     ? await bestOnSample(reader, wayAt(90), [wayAt(270)], 0)
     : wayAt(habit.turn === 180 ? 180 : 0);
   const reading = { ...first, lines: await readWhole(reader, first.sheet, first.languages) };
-  if (sureShareOf(reading.lines.flat()) >= SURE_ENOUGH) return reading;
+  const hasPrint = longestLines(first.sheet, 1).length > 0 || lengthOf(reading.lines.flat()) >= MIN_SAMPLE_GLYPHS;
+  if (!hasPrint || sureShareOf(reading.lines.flat()) >= SURE_ENOUGH) return reading;
 
   const turned = ([0, 90, 180, 270] as const).filter((turn) => turn !== first.sheet.turn).map(wayAt);
   const upright = await readIfBetter(reader, reading, turned);
