@@ -16,6 +16,8 @@ const MIN_SHAPES = 4;
 const MAX_TEXT_SHARE = 0.25;
 /** Below this share of the body's size, even a long line may be a label. */
 const SMALL_PRINT = 0.78;
+/** What holds more lines of ordinary text is a sidebar. */
+const MAX_TEXT_LINES = 2;
 /** An axis has its numbers, then its title, then the legend. */
 const LABEL_RINGS = 3;
 
@@ -36,7 +38,8 @@ export function findFigures(
   em: number,
 ): Figure[] {
   const { fragments, tables } = text;
-  const clusters = clustersOf(page, fragments, tables, em);
+  const prose = fragments.filter((fragment) => isProse(fragment) && fragment.size >= SMALL_PRINT * em);
+  const clusters = clustersOf(page, { fragments, prose, tables }, em);
   if (clusters.length === 0) return [];
   const paragraphs = inParagraphs(fragments, em);
   const free = new Set(fragments.filter((fragment) => !paragraphs.has(fragment)));
@@ -46,11 +49,19 @@ export function findFigures(
     const within = fragments.filter((fragment) => holdsCentreOf(cluster, fragment));
     const covered = within.reduce((sum, fragment) => sum + areaOf(fragment), 0);
     if (covered > MAX_TEXT_SHARE * areaOf(cluster) || tables.some((table) => holdsCentreOf(cluster, table))) return [];
-    if (within.filter((fragment) => paragraphs.has(fragment)).length > 2) return [];
+    const isText = (fragment: Fragment): boolean =>
+      paragraphs.has(fragment) || (fragment.size >= 0.95 * em && /\p{L}{2} \p{Ll}+ /u.test(textOfRuns(fragment.runs)));
+    if (within.filter(isText).length > MAX_TEXT_LINES) return [];
+    // A picture that reaches into its neighbour would only close the gutter between them.
+    const overlaps = clusters.some((other) => other !== cluster && distanceBetween(other, cluster) < 0);
+    if (overlaps && within.length <= MAX_TEXT_LINES) return [];
 
     const figure: Figure = { ...unionOf([cluster]), labels: [], turned: [] };
     for (let ring = 0; ring < LABEL_RINGS; ring++) {
-      const isNear = (label: Rect): boolean => distanceBetween(figure, label) < LABEL_REACH * em;
+      const isNear = (label: Rect): boolean =>
+        distanceBetween(figure, label) < LABEL_REACH * em &&
+        !clusters.some((other) => other !== cluster && holdsCentreOf(other, label)) &&
+        !prose.some((line) => holdsCentreOf(unionOf([figure, label]), line) && !holdsCentreOf(figure, line));
       const labels = [...free].filter((label) => holdsCentreOf(figure, label) || (isNear(label) && isLabel(label, em)));
       const sideways = [...turned].filter(isNear);
       for (const label of labels) free.delete(label);
@@ -63,8 +74,11 @@ export function findFigures(
   });
 }
 
-function clustersOf(page: PositionedPage, fragments: Fragment[], tables: Rect[], em: number): Cluster[] {
-  const prose = fragments.filter((fragment) => isProse(fragment) && fragment.size >= SMALL_PRINT * em);
+function clustersOf(
+  page: PositionedPage,
+  { fragments, prose, tables }: { fragments: Fragment[]; prose: Fragment[]; tables: Rect[] },
+  em: number,
+): Cluster[] {
   const isArtwork = (shape: Rect): boolean =>
     areaOf(shape) < MAX_PAGE_SHARE * page.width * page.height &&
     !tables.some((table) => distanceBetween(table, shape) < 1) &&

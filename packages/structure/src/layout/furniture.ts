@@ -163,7 +163,9 @@ function countsPages(row: EdgeRow, other: EdgeRow): boolean {
   }
   if (row.pattern !== other.pattern) return false;
   const changes = row.numbers.map((number, index) => (other.numbers[index] ?? 0) - number).filter(Boolean);
-  if (changes.length !== 1 || changes[0] !== step || isNumberedTitle(row)) return false;
+  // A spread has two numbers, which advance twice as fast.
+  const isInStep = changes.length <= 2 && changes.every((change) => change === step * changes.length);
+  if (changes.length === 0 || !isInStep || isNumberedTitle(row)) return false;
   return isInPlace(row, other) || (row.rank === 0 && row.gap > CLEAR_GAP && widthOf(row.line) < 30 * row.line.size);
 }
 
