@@ -247,6 +247,15 @@ export function ingestCases(rig: Rig): void {
       expect((await rig.operations.tool(rig.corpus, "read_section", { doc_id, sec_id })).text).toContain("800 euros");
     });
 
+    test("blobs are left alone in a store that another catalogue also uses", async () => {
+      const { blobs } = rig.pipeline.ports;
+      await rig.ingest({ "a.md": lease(1) });
+      await blobs.put("owners/another", Buffer.from("SQLite"));
+      await blobs.put(sourceKey("theirs"), Buffer.from("not ours to remove"));
+      await sweep(rig.pipeline.ports, undefined, Date.now() + 2 * DAY_MS);
+      expect(await blobs.has(sourceKey("theirs"))).toBe(true);
+    });
+
     test("a document whose submission broke off does not stay queued for ever", async () => {
       await rig.reopen({}, { working: false });
       const { id } = await rig.submit({ "a.md": lease(1) });

@@ -5,7 +5,7 @@ import { type Pipeline, watchReadiness } from "@deepread/pipeline";
 import type { QueueTransport } from "@deepread/queue";
 import multipart from "@fastify/multipart";
 import swagger from "@fastify/swagger";
-import { type FastifyBaseLogger, type FastifyReply, fastify } from "fastify";
+import { type FastifyBaseLogger, type FastifyReply, fastify, LogController } from "fastify";
 import {
   jsonSchemaTransform,
   jsonSchemaTransformObject,
@@ -33,8 +33,7 @@ export async function buildApp(pipeline: Pipeline, queues?: QueueTransport["queu
     // At the trace level, the multipart plug-in logs the headers of a request, key included.
     loggerInstance: pipeline.ports.log.child({}, { redact: ["busboyOptions"] }) as FastifyBaseLogger,
     // Its lines would hold the URL, and so documents' names and filters.
-    disableRequestLogging: true,
-    requestIdLogLabel: "correlation_id",
+    logController: new LogController({ disableRequestLogging: true, requestIdLogLabel: "correlation_id" }),
     genReqId: ({ headers }) =>
       [headers["x-request-id"]].flat().find((id) => id && CORRELATION_ID.test(id)) ?? randomUUID(),
     routerOptions: { maxParamLength: MAX_PARAM_LENGTH },

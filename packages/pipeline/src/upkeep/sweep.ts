@@ -3,6 +3,7 @@ import {
   BUILDS_FOLDER,
   citesTag,
   type DocumentRecord,
+  digestOf,
   documentKey,
   itemKey,
   itemsOf,
@@ -12,6 +13,8 @@ import { abandonUploads } from "../documents/documents.ts";
 import { clearLitter } from "../documents/litter.ts";
 import { JOBS_FOLDER, jobFolder } from "../jobs/job-blobs.ts";
 import type { Ports } from "../ports.ts";
+
+const OWNERS_FOLDER = "owners";
 
 const DAY_MS = 86_400_000;
 
@@ -39,7 +42,8 @@ export async function tidyDocuments(ports: Ports, now = Date.now()): Promise<voi
 
 /** Removes old jobs, trees that no answer cites, and blobs that belong to nothing. */
 export async function sweep(ports: Ports, signal?: AbortSignal, now = Date.now()): Promise<void> {
-  const { catalogue, blobs, settings } = ports;
+  const { catalogue, settings } = ports;
+  const isSoleOwner = await claimBlobs(ports);
   const keptSince = now - settings.DEEPREAD_RETENTION_DAYS * DAY_MS;
   for await (const job of catalogue.jobs.scan()) {
     if (Date.parse(job.created_at) > keptSince) break;
@@ -51,24 +55,44 @@ export async function sweep(ports: Ports, signal?: AbortSignal, now = Date.now()
     await dropUncited(ports, document, now);
   }
 
+  if (isSoleOwner) await removeOrphans(ports, now, signal);
+
+  const leases = await Array.fromAsync(catalogue.leases.scan());
+  await catalogue.leases.delete(leases.filter(({ until }) => until < now - GRACE_MS).map(({ name }) => name));
+}
+
+/**
+ * Leaves this catalogue's mark in the blob store, and says whether it is the only one. A folder that served SQLite and
+ * now serves Elasticsearch holds blobs that only look like orphans.
+ */
+async function claimBlobs({ blobs, settings, log }: Ports): Promise<boolean> {
+  const { ELASTICSEARCH_URL, DEEPREAD_PREFIX, DEEPREAD_HOME, BLOB_URL } = settings;
+  const catalogue = ELASTICSEARCH_URL
+    ? `${new URL(ELASTICSEARCH_URL).host} ${DEEPREAD_PREFIX}`
+    : `SQLite ${BLOB_URL ? DEEPREAD_HOME : ""}`;
+  const mark = `${OWNERS_FOLDER}/${digestOf(catalogue)}`;
+  const marks = await Array.fromAsync(blobs.list(OWNERS_FOLDER), ({ key }) => key);
+  if (!marks.includes(mark)) await blobs.put(mark, Buffer.from(catalogue));
+  const others = marks.filter((key) => key !== mark);
+  if (others.length) log.warn({ others }, "another catalogue has used this blob store, so orphaned blobs are kept");
+  return others.length === 0;
+}
+
+async function removeOrphans({ catalogue, blobs }: Ports, now: number, signal?: AbortSignal): Promise<void> {
   const builds = new Set<string>();
   for await (const { live, pending, retired } of catalogue.documents.records.scan()) {
     for (const held of [live, pending, ...retired]) if (held) builds.add(held.build);
   }
+  // A catalogue that has never held a document more likely awaits its restore.
+  if ((await catalogue.documents.corpora.count()) === 0) return;
   for await (const { key, modifiedAt } of blobs.list(BUILDS_FOLDER)) {
     signal?.throwIfAborted();
-    const build = key.split("/")[2] ?? "";
-    const isOrphan = modifiedAt < now - GRACE_MS && (!builds.has(build) || key.endsWith(".partial"));
-    // An empty catalogue more likely means a wrong setting than that every document was deleted.
-    if (isOrphan && builds.size > 0) await blobs.delete(key);
+    const isOrphan = !builds.has(key.split("/")[2] ?? "") || key.endsWith(".partial");
+    if (isOrphan && modifiedAt < now - GRACE_MS) await blobs.delete(key);
   }
   for await (const { key, modifiedAt } of blobs.list(JOBS_FOLDER)) {
-    const id = key.split("/")[1] ?? "";
-    if (modifiedAt < now - GRACE_MS && builds.size > 0 && !(await catalogue.jobs.get(id))) await blobs.delete(key);
+    if (modifiedAt < now - GRACE_MS && !(await catalogue.jobs.get(key.split("/")[1] ?? ""))) await blobs.delete(key);
   }
-
-  const leases = await Array.fromAsync(catalogue.leases.scan());
-  await catalogue.leases.delete(leases.filter(({ until }) => until < now - GRACE_MS).map(({ name }) => name));
 }
 
 /** The job's own record goes last, so that a crash leaves it to be found again. */
