@@ -1,5 +1,5 @@
 import type { IndexFilter, Matches, SearchIndex, TermWeights } from "@deepread/store";
-import { cardCorpus, isYear } from "./cards.ts";
+import { cardCorpus, isYear, nameTerm } from "./cards.ts";
 import type { Query } from "./query.ts";
 import { rarity } from "./weigh-passages.ts";
 
@@ -7,6 +7,8 @@ import { rarity } from "./weigh-passages.ts";
 const RARE_IN_CORPUS = 1;
 /** Pairs on a cover are often boilerplate. */
 const PAIR_ON_CARD = 0.7;
+/** "From 2020 to 2022" is answered by the report of 2022; that of 2020 cannot know. */
+const EARLIER_YEAR = 0.4;
 
 export interface FoundDocuments {
   /** Their cards, the best first. */
@@ -28,8 +30,14 @@ export async function findDocuments(
     rarities(index, filter.corpus, query.terms),
     rarities(index, corpus, forCards),
   ]);
+  const lastYear = [...query.terms.keys()]
+    .filter((term) => isYear(term) && onCards.of.has(term))
+    .sort()
+    .at(-1);
   const cardTerms = reweigh(forCards, onCards.of, (term, onCard) => {
-    if (query.names.has(term) || isYear(term)) return onCard;
+    const word = term.replace(nameTerm(""), "");
+    if (isYear(word)) return word === lastYear ? onCard : EARLIER_YEAR * onCard;
+    if (query.names.has(term)) return onCard;
     // A word that stands on one cover by chance, and inside every document, tells nothing.
     return term.includes("_") ? PAIR_ON_CARD * onCard : (inText.of.get(term) ?? 0);
   });

@@ -1,10 +1,13 @@
 import { byRank, type Match } from "@deepread/store";
 import { type Gathered, keyOf } from "./gather.ts";
+import { STEPS_PER_POINT } from "./weigh-passages.ts";
 
 const E = (k: string, d: number): number => Number(process.env[k] ?? d);
 
 /** A point on a document's card is worth this many in a passage: the wrong year's report is wrong however well it reads. */
 const CARD_WEIGHT = 4;
+/** A wordy query gives high scores to passages everywhere. Those above this do not outweigh a card any further. */
+const FULL_MATCH = 20 * STEPS_PER_POINT;
 const VECTOR_SHARE = E("VS", 0.5);
 /** The rest stays with the searches, which know the headings and the rare words better than a reranker does. */
 const RERANKER_SHARE = E("RS", 0.6);
@@ -20,7 +23,7 @@ export interface Candidate extends Match {
 export function rank({ byKeyword, byMeaning, cards }: Gathered): Candidate[] {
   const best = Math.max(0, ...byKeyword.map(({ score }) => score));
   const lead = (build: string): number =>
-    (CARD_WEIGHT * (cards.get(build) ?? 0)) / (best || Math.max(1, ...cards.values()));
+    (CARD_WEIGHT * (cards.get(build) ?? 0)) / Math.min(best || FULL_MATCH, FULL_MATCH);
   const matches =
     byMeaning.length > 0
       ? fuse(byKeyword, byMeaning)

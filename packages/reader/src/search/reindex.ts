@@ -52,7 +52,8 @@ async function embedBuilds(
     for (const label of waiting) {
       signal?.throwIfAborted();
       if (space) await embedBuild(parts, label, space, signal);
-      onProgress?.(done.add(label.build).size, total);
+      done.add(label.build);
+      onProgress?.(done.size, total);
     }
   }
 }

@@ -59,7 +59,8 @@ export function weighPassages(
     return { ...passage, terms: mentions };
   });
 
-  const ownName = new Set(termsOf(name, language));
+  const ownName = labelTerms(name, language);
+  for (const term of pairsOf(wordsOf(tree.title), language)) ownName.add(term);
   for (const { terms } of counted) {
     for (const [term, count] of terms) {
       const points =

@@ -10,7 +10,7 @@ const RUN = new RegExp(
 );
 const INVISIBLE = /[\u00ad\u200b-\u200d\u2060\ufeff]/g;
 const POSSESSIVE = /(?<=[\p{L}\p{N}])['’]s(?![\p{L}\p{N}])/giu;
-const PART_OF_CODE = /\d{2,}|\p{L}{2,}|(?<!\p{L})\p{L}\d(?!\d)/gu;
+const PART_OF_CODE = /\d{2,}|\p{L}{2,}|(?<!\p{L})\p{L}\d(?=\d{4}$|\D|$)/gu;
 
 /** Longer than any word: a hash, or data in base 64. Its beginning finds it well enough. */
 const LONGEST_WORD = 48;
@@ -64,7 +64,7 @@ function addNumber(words: Word[], number: string): void {
   if (year) words.push({ text: year[0], kind: "exact" });
 }
 
-/** A mix of letters and digits, such as FY2023 or 2023Q2, counts whole and by its parts. */
+/** A mix of letters and digits, such as FY2023 or Q22023, counts whole and by its parts. */
 function addSpelled(words: Word[], run: string): void {
   const text = run.toLowerCase().toWellFormed();
   if (!/\d/.test(text)) {

@@ -38,11 +38,15 @@ const VECTORS_PER_ROW = 256;
 /** Up to this many builds are looked into one by one; beyond it FTS5 picks those that hold the term. */
 const FEW_BUILDS = 16;
 
+/** A search touches a page for each term in each build; mapped, they cost no system call. SQLite maps no more than this. */
+const MAPPED_BYTES = 2 ** 31 - 2 ** 16;
+
 const buildRowsSchema = z.array(z.object({ key: z.int(), build: z.string(), doc_id: z.string(), size: z.int() }));
 type BuildRow = z.infer<typeof buildRowsSchema>[number];
 
 export function openSqliteIndex(path: string): SearchIndex {
   const database = openDatabase(path, MIGRATIONS);
+  database.exec(`PRAGMA mmap_size = ${MAPPED_BYTES}`);
   const statements = new Map<string, StatementSync>();
 
   function sql(text: string): StatementSync {
@@ -87,15 +91,27 @@ export function openSqliteIndex(path: string): SearchIndex {
     return [numberFrom(before, key, sections[0]), numberFrom(before, key, sections[1] + 1)];
   }
 
-  function postingsOf(term: string, builds: BuildRow[]): Record<string, unknown>[] {
-    if (builds.length <= FEW_BUILDS) {
-      const ofBuild = sql("SELECT build, postings FROM postings WHERE build = ? AND term = ?");
-      return builds.flatMap(({ key }) => ofBuild.all(key, term));
-    }
-    return sql(
-      `SELECT build, postings FROM vocabularies CROSS JOIN postings ON build = vocabularies.rowid AND term = ?
-       WHERE vocabularies MATCH ?`,
-    ).all(term, quoted(term));
+  /** By build. They come joined in one row, since a row costs more to hand over than its postings to score. */
+  function postingsOf(term: string, builds: BuildRow[]): [key: number, postings: Uint32Array][] {
+    const columns = `json_group_array(json_array(build, length(postings))) AS sizes,
+      CAST(group_concat(postings, '') AS BLOB) AS postings`;
+    const row =
+      builds.length <= FEW_BUILDS
+        ? sql(`SELECT ${columns} FROM json_each(?) CROSS JOIN postings ON build = value AND term = ?`).get(
+            ...[JSON.stringify(builds.map(({ key }) => key)), term],
+          )
+        : sql(
+            `SELECT ${columns} FROM vocabularies CROSS JOIN postings ON build = vocabularies.rowid AND term = ?
+             WHERE vocabularies MATCH ?`,
+          ).get(term, quoted(term));
+    if (!row?.postings) return [];
+    const buffer = bufferOf(row.postings);
+    const sizes: [key: number, bytes: number][] = JSON.parse(String(row.sizes));
+    let end = 0;
+    return sizes.map(([key, bytes]) => {
+      end += bytes;
+      return [key, new Uint32Array(buffer, end - bytes, bytes / Uint32Array.BYTES_PER_ELEMENT)];
+    });
   }
 
   function withPassages(best: BestOf, builds: BuildRow[]): Match[] {
@@ -139,12 +155,12 @@ export function openSqliteIndex(path: string): SearchIndex {
         const byKey = new Map(builds.map((row) => [row.key, row]));
         const scores = new Map<BuildRow, Float64Array>();
         for (const [term, weight] of query) {
-          for (const { build, postings } of postingsOf(term, builds)) {
-            const row = byKey.get(Number(build));
+          for (const [key, postings] of postingsOf(term, builds)) {
+            const row = byKey.get(key);
             if (!row) continue;
             const ofBuild = scores.get(row) ?? new Float64Array(row.size);
             scores.set(row, ofBuild);
-            addScores(ofBuild, new Uint32Array(bufferOf(postings)), weight);
+            addScores(ofBuild, postings, weight);
           }
         }
         const best = new BestOf(limit);

@@ -21,12 +21,18 @@ export function openBench(folder: string, environment: Record<string, string | u
   const search = openSearch({ settings, index, records, documents, blobs });
 
   /** The passages of a build that it replaces stay in the index, as they do until the pipeline clears them. */
-  async function add(corpus: string, name: string, tree: ParsedDocument, metadata: Metadata = {}) {
+  async function add(
+    corpus: string,
+    name: string,
+    tree: ParsedDocument,
+    metadata: Metadata = {},
+    indexBuild = search.indexBuild,
+  ) {
     const doc_id = (await documents.assignIds(corpus, [name]))[0]!;
     const build = randomUUID().replaceAll("-", "");
     const revision = build.slice(0, 8);
     await saveTree(blobs, build, tree);
-    await search.indexBuild({ corpus, doc_id, name, metadata, build, revision }, tree);
+    await indexBuild({ corpus, doc_id, name, metadata, build, revision }, tree);
     const { title, format, page_count: pages, damage, sections } = tree;
     const sizes = { pages, sections: sections.length, paragraphs: 0, tokens: 0, bytes: 0 };
     const origin = { parser_version: 1, ocr_settings: null, partial: false };

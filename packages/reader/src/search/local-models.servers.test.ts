@@ -1,0 +1,27 @@
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { expect, it } from "vitest";
+import { checkSearchModels } from "./doctor.ts";
+import { newCorpus } from "./testing/rig.ts";
+import { treeOf } from "./testing/trees.ts";
+
+// The models come from the Hugging Face hub at the first run.
+const DEEPREAD_MODELS_FOLDER = process.env.DEEPREAD_MODELS_FOLDER ?? join(tmpdir(), "deepread-test-models");
+
+it("finds a paraphrase with models that run in this process", { timeout: 300_000 }, async () => {
+  const { add, texts } = newCorpus()({
+    DEEPREAD_MODELS_FOLDER,
+    EMBEDDING_MODEL: "local:Xenova/all-MiniLM-L6-v2",
+    RERANK_MODEL: "local:cross-encoder/ms-marco-MiniLM-L6-v2",
+  });
+  await add("a", treeOf("Trains leave hourly.", "The firm employs 420 people.", "Sales of cheese rose."));
+  expect((await texts("staff headcount"))[0]).toBe("The firm employs 420 people.");
+});
+
+it("says what is wrong with a folder that holds no model", async () => {
+  const { settings } = newCorpus()({ EMBEDDING_MODEL: `local:${import.meta.dirname}` });
+  expect((await checkSearchModels(settings))[0]).toMatchObject({
+    status: "failed",
+    detail: expect.stringContaining("ONNX"),
+  });
+});

@@ -1,0 +1,3 @@
+import { searchCases } from "./testing/search-cases.ts";
+
+searchCases({});
