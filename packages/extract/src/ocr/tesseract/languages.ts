@@ -27,8 +27,6 @@ export const ACCENTED_LANGUAGES = "fra deu spa por ita pol ces nld swe hun ron t
 /** Documents in any script have English words and Latin letters in them. */
 export const withEnglish = (language: string): string[] => [...new Set([language, "eng"])];
 
-export const CHINESE = withEnglish("chi_sim");
-
 export const isSquare = ([main = ""]: string[]): boolean => /^(chi_|jpn|kor)/.test(main);
 
 /** The detector's scores are relative to the best. Without their accents, related languages come this close. */

@@ -1,6 +1,6 @@
 import { overlapX, type Rect, unionOf } from "@deepread/core";
-import { type Bitmap, heightOf, widthOf } from "../pixels/bitmap.ts";
-import { type Blob, isSolid } from "../pixels/blobs.ts";
+import { areaOf, type Bitmap, heightOf, widthOf } from "../pixels/bitmap.ts";
+import type { Blob } from "../pixels/blobs.ts";
 import type { Sheet } from "../pixels/sheet.ts";
 import { exactHeightOf } from "../pixels/type-metrics.ts";
 import { medianOf, middleMeanOf, weightedQuantile } from "../statistics.ts";
@@ -49,11 +49,16 @@ export function phrasesOf(line: WordLine, { bitmap, blobs, rules, glyphSize }: S
 
 /** In glyph sizes: larger than a full stop. */
 const SMALLEST_BULLET = 0.33;
+/** Of its square, for a disc a few pixels wide. */
+const MIN_BULLET_FILL = 0.62;
 
 /** The engine knows no bullets, and reads them as `e`, `*` or `©`. */
 function withBullet([first, ...rest]: Word[], [mark, next]: Blob[], glyphSize: number): Word[] {
   if (!first) return [];
-  const isRound = mark && isSolid(mark) && Math.abs(widthOf(mark) - heightOf(mark)) <= 0.25 * heightOf(mark);
+  const isRound =
+    mark &&
+    mark.ink >= MIN_BULLET_FILL * areaOf(mark) &&
+    Math.abs(widthOf(mark) - heightOf(mark)) <= 0.25 * heightOf(mark);
   const standsApart = mark && (!next || next.x0 - mark.x1 >= 0.6 * widthOf(mark));
   const isBullet =
     isRound &&

@@ -1,8 +1,7 @@
 import { overlapX, overlapY, type Rect } from "@deepread/core";
 import { boundsOf, grown, heightOf, intersectionOf, stacked, widthOf } from "../pixels/bitmap.ts";
-import { denseShareOf, type InkLine } from "../pixels/ink-lines.ts";
+import type { InkLine } from "../pixels/ink-lines.ts";
 import type { Sheet } from "../pixels/sheet.ts";
-import { CHINESE } from "./languages.ts";
 import { bandOf, holdsCentre } from "./phrases.ts";
 import { confidenceOf, parseWordTable, type Recogniser, type WordLine } from "./recogniser.ts";
 
@@ -94,26 +93,4 @@ const touches = (word: Rect, line: Rect): boolean =>
 function mayBeText(line: InkLine, { glyphSize, pictures }: Sheet): boolean {
   const isHighEnough = heightOf(line) >= 0.7 * glyphSize && widthOf(line) >= 0.2 * heightOf(line);
   return isHighEnough && (line.glyphs.length >= SHORT_LINE || !pictures.some((picture) => holdsCentre(picture, line)));
-}
-
-/** Chinese read as English stays below the first; read as Chinese, it reaches the second. */
-const CHINESE_LINE_CONFIDENCE = { before: 75, after: 80 };
-/** Of the line's length. A formula has a dense spot or two. */
-const MIN_DENSE_SHARE = 0.4;
-
-/** Reads again the few Chinese lines of a page in another language: names, addresses, a seal. */
-export async function withChineseLines(reader: Reader, sheet: Sheet, lines: WordLine[]): Promise<WordLine[]> {
-  const suspects = lines.filter(
-    (line) =>
-      confidenceOf(line) < CHINESE_LINE_CONFIDENCE.before &&
-      denseShareOf(sheet.bitmap, [bandOf(line)]) >= MIN_DENSE_SHARE,
-  );
-  const chinese = (await readLines(reader, sheet, suspects.map(bandOf), CHINESE)).filter(
-    (line) =>
-      confidenceOf(line) >= CHINESE_LINE_CONFIDENCE.after &&
-      /\p{sc=Han}{2}/u.test(line.map(({ text }) => text).join("")),
-  );
-  return lines.map(
-    (line) => (suspects.includes(line) && chinese.find((other) => holdsCentre(bandOf(line), bandOf(other)))) || line,
-  );
 }

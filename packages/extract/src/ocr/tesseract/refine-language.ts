@@ -1,12 +1,15 @@
-import { ACCENTED_LANGUAGES, isSquare, LANGUAGES_BY_SCRIPT, likeliestOf, withEnglish } from "./languages.ts";
+import { ACCENTED_LANGUAGES, isSquare, LANGUAGES_BY_SCRIPT, likeliestOf } from "./languages.ts";
 import { bandOf } from "./phrases.ts";
 import { type Reader, readLines, readWhole } from "./read-sheet.ts";
 import { confidenceOf, lengthOf, SURE, type Word } from "./recogniser.ts";
 import type { Habit, Reading } from "./way-of-reading.ts";
 
 const SAMPLE_LINES = 4;
-/** In points of confidence, on the lines that were read worst. */
-const MIN_GAIN = 2;
+/**
+ * In points of confidence, on the lines that were read worst. The data for traditional Chinese is nearly as sure of
+ * simplified print as of its own, and rewrites it, so it has to win clearly.
+ */
+const MIN_GAIN = { latin: 2, square: 10 };
 /** A language that lost this often is not what the file is in. */
 const MAX_LOSSES = 2;
 
@@ -26,7 +29,8 @@ export async function refineLanguage(reader: Reader, reading: Reading, { losses 
   const scoreOf = async (languages: string[]): Promise<number> =>
     confidenceOf((await readLines(reader, sheet, sample, languages)).flat());
 
-  let best = { languages: reading.languages, score: (await scoreOf(reading.languages)) + MIN_GAIN };
+  const gain = MIN_GAIN[isSquare(reading.languages) ? "square" : "latin"];
+  let best = { languages: reading.languages, score: (await scoreOf(reading.languages)) + gain };
   for (const languages of rivals) {
     const score = await scoreOf(languages);
     // Junk reads a little better in some language by chance; the right one reads well.
@@ -64,7 +68,9 @@ function rivalsOf({ languages, lines }: Reading, isInstalled: (language: string)
     const rivals = [...siblings, ...(isSquare(languages) ? ["jpn"] : [])].filter(
       (other) => other !== main && isInstalled(other),
     );
-    return doubtful < MIN_DOUBTFUL_SHARE.square ? [] : [...new Set(rivals)].map(withEnglish);
+    return doubtful < MIN_DOUBTFUL_SHARE.square
+      ? []
+      : [...new Set(rivals)].map((other) => [other, ...languages.slice(1)]);
   }
   const isShort = lengthOf(words) < ENOUGH_TO_TELL;
   if (doubtful < (isShort ? MIN_DOUBTFUL_SHARE.shortText : MIN_DOUBTFUL_SHARE.latin)) return [];

@@ -3,7 +3,7 @@ import { heightOf, stacked, widthOf } from "../pixels/bitmap.ts";
 import { denseShareOf, type InkLine } from "../pixels/ink-lines.ts";
 import { prepareSheet, type Scan, type Sheet, type Turn } from "../pixels/sheet.ts";
 import { howToInstall } from "./language-data.ts";
-import { CHINESE, isSquare, LANGUAGES_BY_SCRIPT, withEnglish } from "./languages.ts";
+import { isSquare, LANGUAGES_BY_SCRIPT, withEnglish } from "./languages.ts";
 import { type Reader, readLines, readWhole } from "./read-sheet.ts";
 import { confidenceOf, lengthOf, sureShareOf, type WordLine } from "./recogniser.ts";
 
@@ -63,12 +63,17 @@ async function readIfBetter(reader: Reader, reading: Reading, others: Way[]): Pr
 }
 
 /** Of the ink's length. Formulas and pictures have dense stretches too, but few. */
-const MIN_DENSE_SHARE = { unknown: 0.1, habitual: 0.03 };
+const MIN_DENSE_SHARE = { unknown: 0.1, habitual: 0.03, alone: 0.3 };
 
 function likelyLanguages({ bitmap, lines }: Sheet, { languages }: Habit): string[] {
+  const [main = "eng"] = languages;
+  const isHabitual = isSquare(languages);
+  if (!isHabitual && languages.length > 1) return languages;
   const dense = denseShareOf(bitmap, lines);
-  if (isSquare(languages)) return dense > MIN_DENSE_SHARE.habitual ? languages : ["eng"];
-  return dense > MIN_DENSE_SHARE.unknown && languages.length === 1 ? CHINESE : languages;
+  if (dense <= MIN_DENSE_SHARE[isHabitual ? "habitual" : "unknown"]) return isHabitual ? ["eng"] : languages;
+  const square = isHabitual ? main : "chi_sim";
+  // Given English too, the engine is slower, and turns hard characters into Latin letters.
+  return dense >= MIN_DENSE_SHARE.alone ? [square] : withEnglish(square);
 }
 
 /** In glyphs: fewer in a row may be anything. */
@@ -118,7 +123,8 @@ async function readInOtherScript(reader: Reader, first: Reading, best: Reading, 
     );
   }
   const upsideDown = turned.filter((way) => Math.abs(way.sheet.turn - sheet.turn) === 180);
-  const others = (installed.length > 0 ? installed : ["eng", "chi_sim"])
+  const usual = denseShareOf(sheet.bitmap, sample) > MIN_DENSE_SHARE.habitual ? ["eng", "chi_sim"] : ["eng"];
+  const others = (installed.length > 0 ? installed : usual)
     .filter((language) => language !== first.languages[0])
     .flatMap((language) =>
       [first, ...upsideDown].map((way) => ({ sheet: way.sheet, languages: withEnglish(language) })),
