@@ -31,6 +31,8 @@ const ENTRY = new RegExp(
 );
 /** Some models close the bracket first. */
 const TRAILING_QUOTATION = /[ :]{0,2}["“]([^"”\n]{1,600})["”](?!\s*\[\w+:\d)/y;
+/** Weak models copy a tool's output, page and all. What they copy is a quotation, and may be a false one. */
+const COPIED_LINE = /(?<=^\[\w+:\d+:\d+\]) \(p\d[^)\n]*\) (.+)/my;
 const LONGEST_RANGE = 20;
 
 export function parseReply(reply: string): Reply {
@@ -74,7 +76,8 @@ function readBracket(text: string, start: number): { cited: Cited[]; end: number
     let quote = marked ?? unmarked;
     if (quote === undefined && isClosed) {
       TRAILING_QUOTATION.lastIndex = end;
-      quote = TRAILING_QUOTATION.exec(text)?.[1];
+      COPIED_LINE.lastIndex = end;
+      quote = (TRAILING_QUOTATION.exec(text) ?? COPIED_LINE.exec(text))?.[1];
     }
     const count = Math.min(Math.max(Number(last ?? first) - Number(first) + 1, 1), LONGEST_RANGE);
     for (let offset = 0; offset < (quote ? 1 : count); offset++) {

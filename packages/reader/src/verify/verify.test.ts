@@ -42,6 +42,7 @@ describe("a reply's citations", () => {
     ["[d1:3:2 no marks]", [["d1:3:2", "no marks"]]],
     ['[d1:3:2 "one", "two"]', [["d1:3:2", "one … two"]]],
     ["At [12:30:45], see [1] and [a link](x).", []],
+    ["So:\n[d1:3:2] (p2) Two absences.\nThat is all.", [["d1:3:2", "Two absences."]]],
     ['Cut off [d1:3:2 "net sal', []],
   ])("are read from %s", (text, expected) => {
     expect(parseReply(text).cited.map((c) => [`${c.doc_id}:${c.sec_id}:${c.para_idx}`, c.quote])).toEqual(expected);
