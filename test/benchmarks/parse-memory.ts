@@ -1,6 +1,6 @@
 // Peak memory and CPU time of parsing a long PDF, and memory over repeated parses.
 // Usage: node test/benchmarks/parse-memory.ts FOLDER_OF_PDFS [REPEATS]
-// The long PDFs are made of the folder's files, each set after the other.
+// The long PDFs are made of the folder's unencrypted files, each set after the other.
 import { execFileSync } from "node:child_process";
 import { mkdtemp, readdir, readFile, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
@@ -31,7 +31,10 @@ async function pdfOf(sources: Uint8Array[], pageCount: number): Promise<Uint8Arr
   const { PDFDocument } = await import("pdf-lib");
   const result = await PDFDocument.create();
   for (let at = 0; result.getPageCount() < pageCount; at++) {
-    const source = await PDFDocument.load(sources[at % sources.length] ?? "");
+    const source = await PDFDocument.load(sources[at % sources.length] ?? "", { ignoreEncryption: true });
+    if (source.isEncrypted && at >= sources.length && result.getPageCount() === 0)
+      throw new Error("All are encrypted.");
+    if (source.isEncrypted) continue;
     const wanted = source.getPageIndices().slice(0, pageCount - result.getPageCount());
     for (const page of await result.copyPages(source, wanted)) result.addPage(page);
   }
