@@ -147,8 +147,11 @@ export async function startElasticsearch(
   const home = await elasticsearchHome();
   const folder = scratchFolder();
   const config = join(folder, "config");
-  mkdirSync(config);
-  chmodSync(config, 0o777);
+  const temporary = join(folder, "tmp");
+  for (const made of [config, temporary]) {
+    mkdirSync(made);
+    chmodSync(made, 0o777);
+  }
   cpSync(join(home, "config", "log4j2.properties"), join(config, "log4j2.properties"));
   const local = {
     "network.host": "127.0.0.1",
@@ -167,8 +170,8 @@ export async function startElasticsearch(
     PATH: process.env.PATH,
     ES_JAVA_HOME: javaHome(),
     ES_PATH_CONF: config,
-    ES_TMPDIR: folder,
-    ES_JAVA_OPTS: `${javaOptions} -Djava.io.tmpdir=${folder}`,
+    ES_TMPDIR: temporary,
+    ES_JAVA_OPTS: `${javaOptions} -Djava.io.tmpdir=${temporary}`,
   };
   return asLocal(
     url,
