@@ -1,4 +1,4 @@
-import type { SearchSettings, Settings } from "@deepread/core";
+import { DeepreadError, type SearchSettings, type Settings } from "@deepread/core";
 import { type LocalModelSettings, localModel, localName, TEXTS_PER_RUN } from "./local-models.ts";
 import { embedOnServer } from "./server-embeddings.ts";
 
@@ -13,8 +13,6 @@ export interface Embedder {
   close(): Promise<void>;
 }
 
-const OPENAI_URL = "https://api.openai.com/v1";
-
 /** Undefined without `EMBEDDING_MODEL`. */
 export function openEmbedder(settings: SearchModelSettings): Embedder | undefined {
   const model = settings.EMBEDDING_MODEL;
@@ -24,10 +22,17 @@ export function openEmbedder(settings: SearchModelSettings): Embedder | undefine
 }
 
 function onServer(model: string, settings: SearchModelSettings): Omit<Embedder, "model"> {
+  const url = settings.EMBEDDING_BASE_URL ?? settings.OPENAI_BASE_URL;
+  if (!url) {
+    throw new DeepreadError(
+      "invalid_settings",
+      `EMBEDDING_MODEL needs EMBEDDING_BASE_URL, or the form local:${model}.`,
+    );
+  }
   const endpoint = {
     role: "embedding",
     settingPrefix: "EMBEDDING",
-    url: settings.EMBEDDING_BASE_URL ?? settings.OPENAI_BASE_URL ?? OPENAI_URL,
+    url,
     path: "embeddings",
     // The chat server's key goes to no other server.
     apiKey: settings.EMBEDDING_API_KEY ?? (settings.EMBEDDING_BASE_URL ? undefined : settings.OPENAI_API_KEY),

@@ -49,6 +49,8 @@ async function send(
   try {
     const response = await fetch(url, {
       method: "POST",
+      // Documents go only where the settings say.
+      redirect: "manual",
       headers: { "content-type": "application/json", ...(authorization && { authorization }) },
       body: JSON.stringify(body),
       signal: signal ? AbortSignal.any([signal, deadline]) : deadline,

@@ -1,7 +1,7 @@
 import { type IndexedPassage, MAX_TERM_WEIGHT } from "./search-index.ts";
 
-/** A posting is one 32-bit number: a passage's position, times this, plus the term's weight in it. */
-const POSITION_STEP = MAX_TERM_WEIGHT + 1;
+/** A posting is one 32-bit number: a passage's position, then the term's weight in it in this many bits. */
+const WEIGHT_BITS = 32 - Math.clz32(MAX_TERM_WEIGHT);
 
 /** For each term, the passages that hold it. */
 export function invert(passages: IndexedPassage[]): Map<string, Uint32Array> {
@@ -9,7 +9,7 @@ export function invert(passages: IndexedPassage[]): Map<string, Uint32Array> {
   passages.forEach(({ terms }, position) => {
     for (const [term, weight] of terms) {
       const list = postings.get(term) ?? [];
-      if (list.push(position * POSITION_STEP + weight) === 1) postings.set(term, list);
+      if (list.push((position << WEIGHT_BITS) | weight) === 1) postings.set(term, list);
     }
   });
   return new Map(postings.entries().map(([term, list]) => [term, Uint32Array.from(list)]));
@@ -19,7 +19,7 @@ export function invert(passages: IndexedPassage[]): Map<string, Uint32Array> {
 export function addScores(scores: Float64Array, postings: Uint32Array, queryWeight: number): void {
   for (let index = 0; index < postings.length; index++) {
     const posting = postings[index] ?? 0;
-    const position = Math.floor(posting / POSITION_STEP);
-    scores[position] = (scores[position] ?? 0) + queryWeight * (posting % POSITION_STEP);
+    const position = posting >>> WEIGHT_BITS;
+    scores[position] = (scores[position] ?? 0) + queryWeight * (posting & MAX_TERM_WEIGHT);
   }
 }

@@ -92,8 +92,8 @@ export function openSqliteIndex(path: string): SearchIndex {
   }
 
   /** By build. They come joined in one row, since a row costs more to hand over than its postings to score. */
-  function postingsOf(term: string, builds: BuildRow[]): [key: number, postings: Uint32Array][] {
-    const columns = `json_group_array(json_array(build, length(postings))) AS sizes,
+  function postingsOf(corpus: string, term: string, builds: BuildRow[]): [key: number, postings: Uint32Array][] {
+    const columns = `json_group_array(json_array(postings.build, length(postings))) AS sizes,
       CAST(group_concat(postings, '') AS BLOB) AS postings`;
     const row =
       builds.length <= FEW_BUILDS
@@ -101,9 +101,9 @@ export function openSqliteIndex(path: string): SearchIndex {
             ...[JSON.stringify(builds.map(({ key }) => key)), term],
           )
         : sql(
-            `SELECT ${columns} FROM vocabularies CROSS JOIN postings ON build = vocabularies.rowid AND term = ?
-             WHERE vocabularies MATCH ?`,
-          ).get(term, quoted(term));
+            `SELECT ${columns} FROM vocabularies CROSS JOIN builds ON key = vocabularies.rowid AND corpus = ?
+             CROSS JOIN postings ON postings.build = key AND term = ? WHERE vocabularies MATCH ?`,
+          ).get(corpus, term, quoted(term));
     if (!row?.postings) return [];
     const buffer = bufferOf(row.postings);
     const sizes: [key: number, bytes: number][] = JSON.parse(String(row.sizes));
@@ -155,7 +155,7 @@ export function openSqliteIndex(path: string): SearchIndex {
         const byKey = new Map(builds.map((row) => [row.key, row]));
         const scores = new Map<BuildRow, Float64Array>();
         for (const [term, weight] of query) {
-          for (const [key, postings] of postingsOf(term, builds)) {
+          for (const [key, postings] of postingsOf(filter.corpus, term, builds)) {
             const row = byKey.get(key);
             if (!row) continue;
             const ofBuild = scores.get(row) ?? new Float64Array(row.size);
