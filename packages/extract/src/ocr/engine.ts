@@ -8,6 +8,8 @@ export interface PageToRead {
   /** In points. */
   width: number;
   height: number;
+  /** Of the picture that the page is, if that is known. */
+  ownDpi?: number | undefined;
   render(dpi: number): Promise<Raster>;
 }
 

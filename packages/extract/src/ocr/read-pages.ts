@@ -29,7 +29,7 @@ export async function readPages(
   for (const own of await ownPages(bytes, source, numbers, password)) {
     const { number, width, height } = own;
     const render: PageToRead["render"] = async (dpi) => hideRuns(await source.render(number, dpi), own);
-    pages.push(await readPage(own, { file, number, width, height, render }, settings));
+    pages.push(await readPage(own, { file, number, width, height, ownDpi: source.ownDpi?.(number), render }, settings));
   }
   return pages;
 }

@@ -23,6 +23,12 @@ export function imageSource(bytes: Uint8Array, format: ImageFormat): PageSource 
   let last: { number: number; decoded: Canvas | Image } | undefined;
   return {
     format: "image",
+    ownDpi(number) {
+      const picture = pictures[number - 1];
+      if (!picture) return undefined;
+      const { width, height } = pageOf(picture, number);
+      return 72 * Math.sqrt((picture.width * picture.height) / (width * height));
+    },
     async render(number, dpi) {
       checkPageNumber(number, pictures.length);
       const picture = pictures[number - 1] as Picture;

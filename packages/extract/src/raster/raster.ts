@@ -11,6 +11,8 @@ export interface Raster {
 /** A file whose pages can be drawn. */
 export interface PageSource extends Disposable {
   format: "pdf" | "image";
+  /** The resolution at which a page of an image file is drawn pixel for pixel. */
+  ownDpi?(page: number): number | undefined;
   /** Coarser than asked for if the page is huge. */
   render(page: number, dpi: number): Promise<Raster>;
 }

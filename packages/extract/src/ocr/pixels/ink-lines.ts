@@ -1,8 +1,7 @@
 import { overlapY, type Rect, unionOf } from "@deepread/core";
 import { sumOf } from "../statistics.ts";
-import { type Bitmap, heightOf, widthOf } from "./bitmap.ts";
+import { type Bitmap, heightOf, WHITE, widthOf } from "./bitmap.ts";
 import type { Blob } from "./blobs.ts";
-import { INK_BELOW } from "./paper.ts";
 
 /** Glyphs that stand side by side: a line within a column, or within a cell. */
 export interface InkLine extends Rect {
@@ -48,6 +47,10 @@ function continues(line: Rect, glyph: Rect, glyphSize: number): boolean {
 
 /** A cut down through a Latin letter meets three strokes at most, but for g; through Chinese it often meets more. */
 const MANY_STROKES = 4;
+/** In grey levels. The level strokes of Chinese book type are hairlines, too light to count as ink. */
+const STROKE_CONTRAST = 60;
+/** What is darker is no gap between strokes, but the grain of a typewriter's ribbon. */
+const GAP_FROM = 190;
 const MIN_DENSE_SHARE = 0.14;
 /** In heights of the line: a few characters, so that a Chinese name shows in an English sentence. */
 const WINDOW = 4;
@@ -66,10 +69,13 @@ function denseStretchesOf({ width, pixels }: Bitmap, line: Rect): Rect[] {
     let dense = 0;
     for (let x = window.x0; x < window.x1; x += 2) {
       let strokes = 0;
-      for (let y = window.y0, wasInk = false; y < window.y1; y++) {
-        const isInk = (pixels[y * width + x] ?? 0) < INK_BELOW;
-        if (isInk && !wasInk) strokes++;
-        wasInk = isInk;
+      for (let y = window.y0, isInk = false, extreme = WHITE; y < window.y1; y++) {
+        const level = pixels[y * width + x] ?? WHITE;
+        extreme = isInk ? Math.min(extreme, level) : Math.max(extreme, level);
+        if (Math.abs(level - extreme) < STROKE_CONTRAST || (isInk && level < GAP_FROM)) continue;
+        isInk = !isInk;
+        extreme = level;
+        if (isInk) strokes++;
       }
       if (strokes >= MANY_STROKES) dense += 2;
     }

@@ -48,6 +48,8 @@ const MAX_PIXELS = 48e6;
 const MAX_SIDE = 30_000;
 /** Glyph sizes in pixels. Outside this range the page is drawn again, at the ideal. */
 const GOOD_GLYPH = { min: 11, minChinese: 15, ideal: 20, max: 48 };
+/** A smaller difference is one of rounding. */
+const SAME_SCALE = 0.99;
 const CHINESE_DENSE_SHARE = 0.25;
 /** Fewer small marks are the dirt on a blank page, and no reason to enlarge it. */
 const MIN_SMALL_GLYPHS = 30;
@@ -57,7 +59,14 @@ export async function scanPage(page: PageToRead): Promise<Scan | undefined> {
   const scaleWithin = (wanted: number, pixels: number): number =>
     Math.min(wanted, Math.sqrt(pixels / (page.width * page.height)), MAX_SIDE / Math.max(page.width, page.height));
   const first = await scanAt(page, scaleWithin(FIRST_DPI / 72, FIRST_MAX_PIXELS));
-  if (!first || isWellSized(first)) return first;
+  if (!first) return undefined;
+  // Enlarging blurs, so print that is large enough in a picture's own pixels is read from those.
+  const ownScale = (page.ownDpi ?? Infinity) / 72;
+  const ownGlyph = (first.glyphSize * ownScale) / first.scale;
+  if (ownScale < SAME_SCALE * first.scale && ownGlyph >= GOOD_GLYPH.ideal && ownGlyph <= GOOD_GLYPH.max) {
+    return (await scanAt(page, ownScale)) ?? first;
+  }
+  if (isWellSized(first)) return first;
   return (await scanAt(page, scaleWithin((first.scale * GOOD_GLYPH.ideal) / first.glyphSize, MAX_PIXELS))) ?? first;
 }
 

@@ -1,9 +1,10 @@
 import { overlapX, type Rect, unionOf } from "@deepread/core";
-import { areaOf, type Bitmap, heightOf, widthOf } from "../pixels/bitmap.ts";
+import { type Bitmap, heightOf, widthOf } from "../pixels/bitmap.ts";
 import type { Blob } from "../pixels/blobs.ts";
 import type { Sheet } from "../pixels/sheet.ts";
 import { exactHeightOf } from "../pixels/type-metrics.ts";
 import { medianOf, middleMeanOf, weightedQuantile } from "../statistics.ts";
+import { withBullet, withLostPoint } from "./marks.ts";
 import type { Word, WordLine } from "./recogniser.ts";
 import { SQUARE_SCRIPT } from "./spacing.ts";
 
@@ -18,6 +19,8 @@ export interface Phrase extends Rect {
 
 /** In heights of the line's usual tall glyph: wider than the spaces of justified text, narrower than a gutter. */
 const WIDEST_SPACE = 1.35;
+/** In glyph sizes. What measures less is made of flat characters, such as 一. */
+const SMALLEST_TYPE = 0.6;
 
 /** The engine's boxes are often too wide or too high, so it is only asked which ink a word belongs to. */
 export function phrasesOf(line: WordLine, { bitmap, blobs, rules, glyphSize }: Sheet): Phrase[] {
@@ -32,11 +35,11 @@ export function phrasesOf(line: WordLine, { bitmap, blobs, rules, glyphSize }: S
     stretches.reduce((best, stretch) => (overlapX(stretch, word) > overlapX(best, word) ? stretch : best)),
   );
   const phrases = Array.from(wordsIn, ([{ glyphs, ...bounds }, read]): Phrase => {
-    const words = withBullet(read, glyphs, glyphSize);
+    const words = withBullet(read, glyphs, glyphSize).map((word) => withLostPoint(word, glyphs));
     const text = words.map((word) => word.text).join("");
     const isSquare = SQUARE_SCRIPT.test(text);
     const type = isSquare ? measureSquare(glyphs) : measureAlphabetic(bitmap, glyphs, text);
-    return { ...bounds, ...type, words, isSquare };
+    return { ...bounds, ...type, size: Math.max(type.size, SMALLEST_TYPE * glyphSize), words, isSquare };
   });
   // Dashes, bullets and currency signs show neither size nor baseline.
   const hasLetters = ({ words }: Phrase): boolean => words.some(({ text }) => /[\p{L}\p{N}]/u.test(text));
@@ -45,27 +48,6 @@ export function phrasesOf(line: WordLine, { bitmap, blobs, rules, glyphSize }: S
   return phrases.map((phrase) =>
     hasLetters(phrase) ? phrase : { ...phrase, size: model.size, baseline: model.baseline },
   );
-}
-
-/** In glyph sizes: larger than a full stop. */
-const SMALLEST_BULLET = 0.33;
-/** Of its square, for a disc a few pixels wide. */
-const MIN_BULLET_FILL = 0.62;
-
-/** The engine knows no bullets, and reads them as `e`, `*` or `©`. */
-function withBullet([first, ...rest]: Word[], [mark, next]: Blob[], glyphSize: number): Word[] {
-  if (!first) return [];
-  const isRound =
-    mark &&
-    mark.ink >= MIN_BULLET_FILL * areaOf(mark) &&
-    Math.abs(widthOf(mark) - heightOf(mark)) <= 0.25 * heightOf(mark);
-  const standsApart = mark && (!next || next.x0 - mark.x1 >= 0.6 * widthOf(mark));
-  const isBullet =
-    isRound &&
-    standsApart &&
-    heightOf(mark) >= SMALLEST_BULLET * glyphSize &&
-    /^[ecos\p{P}\p{S}]{1,2}$/u.test(first.text);
-  return [isBullet && first.x0 < mark.x1 ? { ...first, text: "•" } : first, ...rest];
 }
 
 /** Those whose top lies within the band or just above, found by bisection since they are ordered by it. */
