@@ -40,6 +40,20 @@ function request(path: string, init: RequestInit & { key?: string | null; json?:
 
 const jsonOf = async (...call: Parameters<typeof request>): Promise<any> => (await request(...call)).json();
 
+async function mcpWith(key: string) {
+  const mcp = new Client({ name: "test", version: "1" });
+  await mcp.connect(
+    new StreamableHTTPClientTransport(new URL(`${url}/mcp`), {
+      requestInit: { headers: { authorization: `Bearer ${key}` } },
+    }),
+  );
+  return {
+    call: async (name: string, args: Record<string, unknown>) =>
+      JSON.stringify(await mcp.callTool({ name, arguments: args })),
+    close: () => mcp.close(),
+  };
+}
+
 test("a plain form of files, an archive and a manifest becomes one job", async () => {
   const body = new FormData();
   body.append("file", new Blob([lease(1)]), "2023/合同 #1.md");
@@ -212,19 +226,18 @@ test("no route but the probes answers without a key, or for another corpus's key
     [],
   );
 
-  const mcp = new Client({ name: "test", version: "1" });
-  await mcp.connect(
-    new StreamableHTTPClientTransport(new URL(`${url}/mcp`), {
-      requestInit: { headers: { authorization: `Bearer ${reader.key}` } },
-    }),
+  const [asReader, asThem] = await Promise.all([mcpWith(reader.key), mcpWith(theirs.key)]);
+  const files = [{ name: "new.md", text: lease(5) }];
+  expect(await asReader.call("retrieve", { query: "wombat" })).toContain("keep one wombat");
+  expect(await asReader.call("ask", { question: "What is the rent?" })).toContain("It is 4711 euros");
+  expect(await asReader.call("ingest", { files })).toContain("may only read");
+  expect(await asThem.call("retrieve", { query: "wombat", corpus: "ours" })).toContain("not for that corpus");
+  expect(await asThem.call("wait_for_job", { id: job.id })).toContain("There is no job");
+  expect(await asThem.call("ingest", { paths: [here.path(here.file("server.md", lease(6)))] })).toContain(
+    "Unrecognized key",
   );
-  expect(JSON.stringify(await mcp.callTool({ name: "retrieve", arguments: { query: "wombat" } }))).toContain(
-    "keep one wombat",
-  );
-  expect(await mcp.callTool({ name: "retrieve", arguments: { query: "rent", corpus: "form" } })).toMatchObject({
-    isError: true,
-  });
-  await mcp.close();
+  expect(await asThem.call("ingest", { files })).toContain("added");
+  await Promise.all([asReader.close(), asThem.close()]);
 
   await client.revokeKey(reader.id);
   await expect(new DeepreadClient({ url, apiKey: reader.key }).documents("ours")).rejects.toMatchObject({

@@ -114,14 +114,20 @@ test("a batch from a spreadsheet stops at its cap, resumes, and reports its bad 
   expect((await here.run(["results", capped.json.id, "--summary"])).stdout).toContain("Sum of 3: 6 EUR");
 });
 
-test("MCP offers the model's tools over standard input and output", async () => {
+test("MCP offers the model's tools, ingest and ask over standard input and output", async () => {
   await using here = new Deployment();
-  await here.run(["ingest", here.file("a.md", lease(700))]);
   const client = new Client({ name: "test", version: "1" });
   await client.connect(
     new StdioClientTransport({ command: process.execPath, args: [BIN, "mcp"], env: here.env as any, cwd: here.folder }),
   );
   try {
+    const ingested = await client.callTool({ name: "ingest", arguments: { paths: [here.file("a.md", lease(700))] } });
+    expect(ingested).toMatchObject({
+      isError: false,
+      content: [{ text: expect.stringContaining('"status":"added"') }],
+    });
+    const asked = await client.callTool({ name: "ask", arguments: { question: "What is the rent?" } });
+    expect(asked).toMatchObject({ content: [{ text: expect.stringMatching(/evidence_only.*700 euros/) }] });
     expect((await client.listTools()).tools.map(({ name }) => name)).toEqual(
       expect.arrayContaining(["retrieve", "read_section"]),
     );

@@ -30,7 +30,7 @@ export function requireCorpus(caller: Caller, corpus: string): void {
   if (!mayUse(caller, corpus)) throw new DeepreadError("forbidden", "This key is not for that corpus.");
 }
 
-function requireAccess(caller: Caller, access: keyof typeof RANK): void {
+export function requireAccess(caller: Caller, access: keyof typeof RANK): void {
   if (RANK[caller.access] >= RANK[access]) return;
   throw new DeepreadError(
     "forbidden",

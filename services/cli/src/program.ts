@@ -157,7 +157,7 @@ function addOperating(program: Command): void {
   command(program, "worker", "work on some of the queues")
     .addArgument(new Argument("<queues...>").choices(["ocr", "structure", "index", "agent"]))
     .action(lazy(() => import("./commands/worker.ts"), "worker"));
-  command(program, "mcp", "offer the reading tools over MCP on standard input and output", [corpusOption()]).action(
+  command(program, "mcp", "offer the reading tools, ingest and ask over MCP (stdio)", [corpusOption()]).action(
     lazy(() => import("./commands/mcp.ts"), "mcp"),
   );
   command(program, "doctor", "check the servers and models, and say what to change").action(

@@ -1,25 +1,33 @@
 import { corpusNameSchema } from "@deepread/core";
 import { z } from "zod";
-import { requireCorpus } from "../access.ts";
+import { requireAccess, requireCorpus } from "../access.ts";
 import { type App, READ, type RouteContext } from "./shared.ts";
+
+/** Room for a long report in base64. */
+const BODY_BYTES = 64 * 2 ** 20;
 
 /** Streamable HTTP without sessions, so that any replica can answer any call. */
 export function addMcpRoutes(app: App, { operations }: RouteContext): void {
   const querystring = z.object({ corpus: corpusNameSchema.optional().describe("For calls that name none") });
   app.post(
     "/mcp",
-    { config: READ, schema: { summary: "The model's tools over MCP", querystring } },
+    {
+      config: READ,
+      bodyLimit: BODY_BYTES,
+      schema: { summary: "The model's tools, ingest and ask over MCP", querystring },
+    },
     async ({ caller, query, raw, body }, reply) => {
       if (query.corpus) requireCorpus(caller, query.corpus);
       const { createMcpServer } = await import("../mcp/mcp-server.ts");
       const { StreamableHTTPServerTransport } = await import("@modelcontextprotocol/sdk/server/streamableHttp.js");
-      const server = createMcpServer(
-        (corpus, ...call) => {
+      const { server } = createMcpServer({
+        operations,
+        usualCorpus: query.corpus ?? caller.corpora?.[0] ?? "default",
+        admit(corpus, need) {
           requireCorpus(caller, corpus);
-          return operations.tool(corpus, ...call);
+          if (need === "write") requireAccess(caller, "write");
         },
-        query.corpus ?? caller.corpora?.[0] ?? "default",
-      );
+      });
       const transport = new StreamableHTTPServerTransport({ sessionIdGenerator: undefined, enableJsonResponse: true });
       reply.hijack().raw.on("close", () => void server.close());
       await server.connect(transport);

@@ -1,20 +1,25 @@
 import { once } from "node:events";
 import { createMcpServer } from "@deepread/api/mcp/mcp-server";
-import type { Operations } from "@deepread/core";
+import { collectSources } from "@deepread/extract/sources/collect";
 import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js";
 import { openSession } from "../session.ts";
 
-export async function mcp({ corpus }: { corpus: string }): Promise<void> {
+export async function mcp({ corpus: usualCorpus }: { corpus: string }): Promise<void> {
   await using session = await openSession();
-  const calls = new Set<Promise<unknown>>();
-  const tool: Operations["tool"] = (...call) => {
-    const reply = session.operations.tool(...call);
-    calls.add(reply);
-    return reply.finally(() => calls.delete(reply));
-  };
-  await createMcpServer(tool, corpus).connect(new StdioServerTransport());
+  let working: Promise<void> | undefined;
+  const { server, idle } = createMcpServer({
+    operations: session.operations,
+    usualCorpus,
+    filesAt: (paths) => collectSources(paths.map((path) => ({ path }))),
+    async admit(_corpus, need) {
+      if (need === "read") return;
+      working ??= session.inline?.start({ mayAdopt: ({ spec }) => spec.kind === "ingest" });
+      await working;
+    },
+  });
+  await server.connect(new StdioServerTransport());
   await once(process.stdin, "end");
   // A script may close its end as soon as it has written its calls.
   await new Promise(setImmediate);
-  await Promise.allSettled(calls);
+  await idle();
 }
