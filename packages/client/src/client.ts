@@ -3,7 +3,9 @@ import {
   type BatchRow,
   batchRowSchema,
   type Caps,
+  type CellDetail,
   type ColumnSummary,
+  cellDetailSchema,
   columnSummarySchema,
   DeepreadError,
   type DocumentInfo,
@@ -177,6 +179,10 @@ export class DeepreadClient implements Operations {
       rest = lines.pop() ?? "";
       for (const line of lines) yield batchRowSchema.parse(JSON.parse(line));
     }
+  }
+
+  cell(id: string, position: number): Promise<CellDetail> {
+    return this.#http.json(cellDetailSchema, { path: ["jobs", id, "cells", String(position)] });
   }
 
   summary(id: string): Promise<{ columns: ColumnSummary[] }> {

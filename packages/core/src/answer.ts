@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { metadataSchema, placeSchema } from "./hit.ts";
+import { readingSchema } from "./reading.ts";
 
 export const questionSchema = z.strictObject({
   question: z.string().trim().min(1).max(20_000),
@@ -9,6 +10,7 @@ export const questionSchema = z.strictObject({
   unit: z.string().max(100).optional().describe("The unit of a `number`, such as `USD millions`"),
   choices: z.array(z.string()).min(1).optional().describe("What a `choice` or the members of a `list` may be"),
   schema: z.record(z.string(), z.json()).optional().describe("A JSON Schema for `value`, in place of `type`"),
+  reading: readingSchema.optional().describe("How this question is read, in place of the settings"),
 });
 export type Question = z.infer<typeof questionSchema>;
 

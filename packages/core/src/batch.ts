@@ -60,6 +60,14 @@ export const batchRowSchema = z.object({
 });
 export type BatchRow = z.infer<typeof batchRowSchema>;
 
+export const cellDetailSchema = batchRowSchema.extend({
+  usage: answerSchema.shape.usage.describe("What the answer took, even if an earlier batch paid for it"),
+  seconds: z.number(),
+  cost: z.number().nullable().describe("Of that usage at this batch's prices; null without prices"),
+  trace: answerSchema.shape.trace,
+});
+export type CellDetail = z.infer<typeof cellDetailSchema>;
+
 export const spendingSchema = z.object({
   requests: z.int(),
   input_tokens: z.int(),

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import type { KeyInfo, KeyRequest, NewKey } from "./api-key.ts";
-import type { BatchRequest, Caps, ColumnSummary, ExportOptions } from "./batch.ts";
+import type { BatchRequest, Caps, CellDetail, ColumnSummary, ExportOptions } from "./batch.ts";
 import type { DocumentInfo } from "./document-info.ts";
 import { type Failure, failureSchema } from "./failure.ts";
 import { type Metadata, metadataSchema } from "./hit.ts";
@@ -63,6 +63,8 @@ export interface Operations {
   events(id: string, options?: { after?: string; signal?: AbortSignal }): AsyncIterable<JobEvent>;
   /** The rows that have ended so far, as the bytes of a file. */
   exportResults(id: string, options?: ExportOptions): Promise<AsyncIterable<Uint8Array>>;
+  /** One row that has ended, by its `cell`, with its trace. */
+  cell(id: string, position: number): Promise<CellDetail>;
   summary(id: string): Promise<{ columns: ColumnSummary[] }>;
   cancel(id: string): Promise<Job>;
   pause(id: string): Promise<Job>;

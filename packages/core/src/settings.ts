@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { evalSettingsSchema } from "./eval-settings.ts";
 import { ocrSettingsSchema } from "./ocr-settings.ts";
 import { readerSettingsSchema } from "./reader-settings.ts";
 import { searchSettingsSchema } from "./search-settings.ts";
@@ -110,6 +111,7 @@ export const SETTING_GROUPS = {
   Reader: readerSettingsSchema,
   Search: searchSettingsSchema,
   OCR: ocrSettingsSchema,
+  Evaluation: evalSettingsSchema,
 };
 
 export const settingsSchema = z.object({
@@ -119,6 +121,7 @@ export const settingsSchema = z.object({
   ...readerSettingsSchema.shape,
   ...searchSettingsSchema.shape,
   ...ocrSettingsSchema.shape,
+  ...evalSettingsSchema.shape,
 });
 export type Settings = z.infer<typeof settingsSchema> & { DEEPREAD_HOME: string };
 

@@ -8,6 +8,7 @@ import { awaitJob, jobEvents } from "./jobs/follow.ts";
 import { submitBatch, submitIngest, submitQuestion, submitS3Ingest } from "./jobs/submit.ts";
 import { createKey, listKeys, revokeKey } from "./keys.ts";
 import type { Ports } from "./ports.ts";
+import { cellDetail } from "./results/cell-detail.ts";
 import { columnsOf, endedCells, endedItems } from "./results/ended-cells.ts";
 import { exportResults, planOf } from "./results/export.ts";
 import { summarise } from "./results/summary.ts";
@@ -51,6 +52,7 @@ export function operationsOn(ports: Ports, onChange: (job: JobRecord) => void): 
     },
     events: (id, { after, signal } = {}) => jobEvents(ports, id, after, signal),
     exportResults: async (id, options) => exportResults(ports, await requireJob(ports, id), options),
+    cell: async (id, position) => cellDetail(ports, await requireJob(ports, id), position),
     async summary(id) {
       const job = await requireJob(ports, id);
       const plan = await planOf(ports, job);

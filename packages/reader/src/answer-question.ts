@@ -2,7 +2,9 @@ import { type Answer, DeepreadError, type Question } from "@deepread/core";
 import { answerOf, concludeWithoutModel } from "./loop/conclude.ts";
 import { converse } from "./loop/converse.ts";
 import type { AnswerOptions, Inquiry } from "./loop/inquiry.ts";
+import { settingsFor, traceWholeDocuments } from "./loop/reading.ts";
 import { stateFrom } from "./loop/state.ts";
+import { answerInOnePass } from "./one-pass/one-pass.ts";
 import { surveyScope } from "./prompt/opening.ts";
 import { unreadyLine } from "./show/document-line.ts";
 import { checkQuestion } from "./verify/value.ts";
@@ -20,9 +22,14 @@ export async function answerQuestion(question: Question, options: AnswerOptions)
   const startedAt = performance.now() - state.elapsed_ms;
   const library = await options.openLibrary({ corpus, docs: question.docs, where: question.where, pins: state.pins });
   const survey = await surveyScope(library);
-  const inquiry: Inquiry = { ...options, question, library, survey, state, startedAt, images: new Map() };
+  const settings = settingsFor(options.settings, question.reading);
+  const inquiry: Inquiry = { ...options, settings, question, library, survey, state, startedAt, images: new Map() };
   if (survey.total === 0) return withoutDocuments(inquiry);
-  return chat ? converse({ ...inquiry, chat }) : concludeWithoutModel(inquiry);
+  if (question.reading?.chunks) return answerInOnePass(inquiry, question.reading.chunks);
+  if (!chat) return concludeWithoutModel(inquiry);
+  const answer = await converse({ ...inquiry, chat });
+  traceWholeDocuments(inquiry);
+  return answer;
 }
 
 function withoutDocuments(inquiry: Inquiry): Answer {

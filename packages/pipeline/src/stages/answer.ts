@@ -36,6 +36,7 @@ export function answerStage(ports: Ports): Stage {
         earlier: await earlierTurns(ports, follows),
         checkpoint: checkpointOf(blobs, job.id, item.index),
         admitCall: gate.admitCall,
+        searchModels: search.models,
         openLibrary: (scope) => search.library(scope),
         pageImage: async (document, page) =>
           parser.pageImage(await loadSource(blobs, document.live.build), page, signal),

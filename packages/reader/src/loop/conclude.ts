@@ -17,6 +17,9 @@ const ENDINGS: Record<Ending, string> = {
 };
 const CUT_OFF = "A reply was cut off at its length limit (DEEPREAD_REPLY_TOKENS).";
 
+/** Begins an answer that is passages, and not the model's. */
+export const NO_REPLY = "The model gave no answer.";
+
 const NO_MODEL =
   "No model answered, because none is set. For an answer, set OPENAI_BASE_URL and OPENAI_MODEL (and OPENAI_API_KEY if the server needs one).";
 
@@ -93,6 +96,7 @@ async function figuresOf(inquiry: Inquiry, { reply, checked, value }: Verdict): 
       [
         ...survey.documents.map((document) => documentLine(document)),
         ...whole.flatMap((open) => open.tree.sections.map(({ sec_id }) => sectionInFull(open, sec_id).text)),
+        inquiry.onePass?.text ?? "",
         ...results.filter((result) => !isCalculation(result)).map(({ text }) => text),
       ]
         .join("\n")
@@ -108,7 +112,7 @@ export async function concludeWithoutReply(inquiry: Inquiry): Promise<Answer> {
   const warnings = [...(ending ? [ENDINGS[ending]] : []), ...(turns.some((turn) => turn.cut_off) ? [CUT_OFF] : [])];
   return answerOf(inquiry, {
     outcome: "budget_exhausted",
-    answer: `The model gave no answer. ${text}`,
+    answer: `${NO_REPLY} ${text}`,
     citations,
     warnings,
   });

@@ -24,6 +24,7 @@ function listed(items: string[]): string {
 /** What was searched and read, from the record of the calls and not from the model's word. */
 export async function coverageLines(inquiry: Inquiry): Promise<string[]> {
   const { library, survey, state } = inquiry;
+  if (inquiry.onePass) return ["Read: the chunks that match the question best."];
   const results = resultsOf(inquiry);
   const searches = results.flatMap(({ tool, args, text }) => {
     const within = Array.isArray(args.docs) && survey.total > 1 ? ` in ${args.docs.join(", ")}` : "";

@@ -1,7 +1,8 @@
 import type { Question, ReaderSettings, TraceStep } from "@deepread/core";
 import type { Chat, TokenCounts } from "@deepread/models";
 import type { Library, Scope } from "../library.ts";
-import type { Survey } from "../prompt/opening.ts";
+import type { SearchModels } from "../one-pass/rank-chunks.ts";
+import type { Opening, Survey } from "../prompt/opening.ts";
 import type { EarlierTurn } from "../prompt/question-text.ts";
 import type { PageImage } from "../tools/tool.ts";
 import type { State } from "./state.ts";
@@ -12,6 +13,8 @@ export interface AnswerOptions {
   /** Without it the answer is `evidence_only`. */
   chat: Chat | undefined;
   settings: ReaderSettings;
+  /** For a question that is read in chunks; by keyword alone without them. */
+  searchModels?: SearchModels | undefined;
   signal?: AbortSignal | undefined;
   pageImage: PageImage;
   /** The questions that this one follows on from, oldest first. */
@@ -33,6 +36,8 @@ export interface Inquiry extends AnswerOptions {
   question: Question;
   library: Library;
   survey: Survey;
+  /** Set when chunks stand in the prompt, in place of contents and tools. */
+  onePass?: { text: string; openingWithin(requestTokens: number): Opening };
   state: State;
   /** When the question would have begun, had it never waited or been resumed. */
   startedAt: number;

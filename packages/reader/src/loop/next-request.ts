@@ -63,11 +63,13 @@ export async function nextRequest(inquiry: ModelInquiry): Promise<Prepared> {
 
 async function assemble(inquiry: ModelInquiry, sizes: Sizes): Promise<Prepared> {
   const { library, survey, settings, state, earlier = [] } = inquiry;
-  const { system, tools, whole } = await openingOf(library, survey, {
-    budget: sizes.system,
-    tools: settings.DEEPREAD_TOOLS,
-    allowWhole: settings.DEEPREAD_WHOLE_DOCUMENTS,
-  });
+  const { system, tools, whole } =
+    inquiry.onePass?.openingWithin(sizes.request) ??
+    (await openingOf(library, survey, {
+      budget: sizes.system,
+      tools: settings.DEEPREAD_TOOLS,
+      allowWhole: settings.DEEPREAD_WHOLE_DOCUMENTS,
+    }));
   const question = questionText(inquiry.question, earlier, sizes.context * HISTORY_SHARE);
   const { messages, shown } =
     state.last_tries > 0

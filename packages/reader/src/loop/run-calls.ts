@@ -6,6 +6,7 @@ import type { PageRef, ToolResult } from "../tools/tool.ts";
 import { requireTool, TOOL_BY_NAME } from "../tools/tools.ts";
 import { figurePages, imageKey, imageOf } from "./images.ts";
 import { type ModelInquiry, record, seesImages } from "./inquiry.ts";
+import { tracedText } from "./reading.ts";
 import { type CallResult, placeKey, type Turn } from "./state.ts";
 
 const MOST_CALLS = 16;
@@ -38,7 +39,16 @@ export async function runCalls(
     if (output?.image && !drawn.has(imageKey(output.image))) result.text += noImage(output.image);
     const { tool: name, args, status, shown, tokens, images, text } = result;
     const detail = { ...(status === "failed" && { error: text }), ...(images.length > 0 && { images }) };
-    record(inquiry, "tool", { name, args, status, shown, tokens, ms, ...detail });
+    record(inquiry, "tool", {
+      name,
+      args,
+      status,
+      shown,
+      tokens,
+      ms,
+      ...detail,
+      ...tracedText(inquiry, text, output?.shown),
+    });
   }
   turn.results = outcomes.map(({ result }) => result);
 }

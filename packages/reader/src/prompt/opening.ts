@@ -23,7 +23,7 @@ export interface Survey {
 export interface Opening {
   system: string;
   tools: ToolSpec[];
-  /** The ids of the documents that `system` holds whole. */
+  /** What `system` holds: whole documents by id, or the paragraphs of chunks by `placeKey`. */
   whole: string[];
 }
 

@@ -2,6 +2,7 @@ import type { ParsedDocument } from "@deepread/core";
 import { openEmbedder, openReranker, type SearchModelSettings } from "@deepread/models";
 import { type BlobStore, type Documents, type RecordStore, type SearchIndex, Table } from "@deepread/store";
 import type { Library, Scope } from "../library.ts";
+import type { SearchModels } from "../one-pass/rank-chunks.ts";
 import { accepts, CORPUS_STATES, type CorpusState, isSpaceOf, mismatch } from "./corpus-state.ts";
 import type { QueryVector } from "./gather.ts";
 import { type BuildToIndex, checkEmbedding, indexBuild, removeBuild } from "./indexer.ts";
@@ -24,6 +25,7 @@ export interface SearchParts {
 }
 
 export interface Search {
+  readonly models: SearchModels;
   /** Idempotent. Its passages are found as soon as the catalogue calls the build live. */
   indexBuild(build: BuildToIndex, tree: ParsedDocument, signal?: AbortSignal): Promise<void>;
   removeBuild(corpus: string, build: string): Promise<void>;
@@ -69,6 +71,7 @@ export function openSearch({ settings, index, records, documents, blobs, warn }:
   }
 
   return {
+    models: { embedder, reranker, settings },
     indexBuild: (build, tree, signal) => indexBuild(parts, build, tree, signal),
     removeBuild: (corpus, build) => removeBuild(parts, corpus, build),
     checkEmbedding: (corpus) => checkEmbedding(parts, corpus),

@@ -3,6 +3,7 @@ import {
   type BatchRequest,
   batchRequestSchema,
   capsSchema,
+  cellDetailSchema,
   columnSummarySchema,
   DeepreadError,
   exportOptionsSchema,
@@ -150,6 +151,19 @@ export function addJobRoutes(app: App, { operations, signalFor }: RouteContext):
         .header("content-disposition", `attachment; filename="${params.job}.${query.format}"`);
       return reply.send(Readable.from(bytes));
     },
+  );
+
+  app.get(
+    "/v1/jobs/:job/cells/:cell",
+    {
+      config: READ,
+      schema: {
+        summary: "One row, with its trace",
+        params: params.extend({ cell: z.coerce.number().int().min(0) }),
+        response: answers(cellDetailSchema),
+      },
+    },
+    ({ params }) => operations.cell(params.job, params.cell),
   );
 
   app.get(

@@ -1,0 +1,135 @@
+import { type Chunking, DeepreadError, type SearchSettings } from "@deepread/core";
+import type { Embedder, Reranker } from "@deepread/models";
+import { digestOf, type ReadyDocument } from "@deepread/store";
+import { LRUCache } from "lru-cache";
+import type { Inquiry } from "../loop/inquiry.ts";
+import { type Language, languageOf, loadLanguage } from "../search/language.ts";
+import { termsOf } from "../search/terms.ts";
+import { wordsOf } from "../search/words.ts";
+import { type Chunk, chunksOf } from "./chunks.ts";
+
+/** Chunks are ranked with the models that rank passages, so that methods differ in their reading alone. */
+export interface SearchModels {
+  embedder: Embedder | undefined;
+  reranker: Reranker | undefined;
+  settings: SearchSettings;
+}
+
+interface Chunked {
+  language: Language;
+  chunks: (Chunk & { counts: Map<string, number>; length: number })[];
+  vectors: Float32Array[];
+}
+
+/** BM25's usual constants. */
+const K1 = 1.2;
+const B = 0.75;
+
+/** Chunks are in no index: all of a question's are held in memory. This is about 10,000 pages. */
+const MOST_TOKENS = 8_000_000;
+
+const chunked = new LRUCache<string, Promise<Chunked>>({ maxSize: MOST_TOKENS });
+
+/** The best chunks for the question, best first. */
+export async function rankChunks(inquiry: Inquiry, chunking: Chunking): Promise<Chunk[]> {
+  const { question, settings, signal, searchModels: models } = inquiry;
+  const query = question.question;
+  const documents: Chunked[] = [];
+  for (const document of await documentsOf(inquiry)) documents.push(await cached(inquiry, document, chunking));
+
+  const byKeyword = scaled(keywordScores(documents, query));
+  const asked = `${models?.settings.EMBEDDING_QUERY_PREFIX ?? ""}${query}`;
+  const [vector] = (await models?.embedder?.embed([asked], signal)) ?? [];
+  const byMeaning = vector && scaled(documents.flatMap(({ vectors }) => vectors.map((other) => dot(vector, other))));
+  const ranked = bestFirst(
+    documents.flatMap(({ chunks }) => chunks),
+    byKeyword.map((score, at) => score + (byMeaning?.[at] ?? 0)),
+  );
+  const count = settings.DEEPREAD_TOP_K;
+  if (!models?.reranker || ranked.length < 2) return ranked.slice(0, count);
+  const read = ranked.slice(0, Math.max(count, models.settings.RERANK_CANDIDATES));
+  const texts = read.map(({ text }) => text);
+  return bestFirst(read, await models.reranker.score(query, texts, signal)).slice(0, count);
+}
+
+async function documentsOf({ library }: Inquiry): Promise<ReadyDocument[]> {
+  const documents: ReadyDocument[] = [];
+  let tokens = 0;
+  for await (const document of library.scanDocuments()) {
+    documents.push(document);
+    tokens += document.live.tokens;
+    if (tokens > MOST_TOKENS) {
+      const fault = `One pass over chunks reads at most ${MOST_TOKENS.toLocaleString("en")} tokens of documents.`;
+      throw new DeepreadError("limit_exceeded", `${fault} Narrow the question with \`docs\` or \`where\`.`);
+    }
+  }
+  return documents;
+}
+
+function cached(inquiry: Inquiry, document: ReadyDocument, chunking: Chunking): Promise<Chunked> {
+  const { doc_id, name, live } = document;
+  const key = digestOf(doc_id, name, live.build, chunking, inquiry.searchModels?.embedder?.model);
+  const known = chunked.get(key);
+  if (known) return known;
+  const made = chunkDocument(inquiry, document, chunking);
+  chunked.set(key, made, { size: Math.max(live.tokens, 1) });
+  made.catch(() => chunked.delete(key));
+  return made;
+}
+
+/** It takes no signal, since other questions may be waiting for the same document. */
+async function chunkDocument(
+  { library, searchModels: models }: Inquiry,
+  document: ReadyDocument,
+  chunking: Chunking,
+): Promise<Chunked> {
+  const tree = await library.tree(document);
+  const language = await loadLanguage(await languageOf(tree));
+  const chunks = chunksOf({ document, tree }, chunking).map((chunk) => {
+    const terms = termsOf(chunk.text, language);
+    const counts = new Map<string, number>();
+    for (const term of terms) counts.set(term, (counts.get(term) ?? 0) + 1);
+    return { ...chunk, counts, length: terms.length };
+  });
+  const vectors: Float32Array[] = [];
+  if (models?.embedder) {
+    const { EMBEDDING_BATCH_SIZE: size, EMBEDDING_PASSAGE_PREFIX: prefix = "" } = models.settings;
+    for (let at = 0; at < chunks.length; at += size)
+      vectors.push(...(await models.embedder.embed(chunks.slice(at, at + size).map(({ text }) => prefix + text))));
+  }
+  return { language, chunks, vectors };
+}
+
+function keywordScores(documents: Chunked[], query: string): number[] {
+  const all = documents.flatMap(({ chunks }) => chunks);
+  const words = wordsOf(query);
+  const terms = new Set(
+    documents.flatMap(({ language }) => words.filter((word) => !language.isStopWord(word)).map(language.term)),
+  );
+  const weights = Array.from(terms, (term) => {
+    const holding = all.filter(({ counts }) => counts.has(term)).length;
+    return { term, rarity: Math.log(1 + (all.length - holding + 0.5) / (holding + 0.5)) };
+  });
+  const meanLength = all.reduce((sum, { length }) => sum + length, 0) / all.length || 1;
+  return all.map(({ counts, length }) =>
+    weights.reduce((sum, { term, rarity }) => {
+      const count = counts.get(term) ?? 0;
+      return sum + (rarity * count * (K1 + 1)) / (count + K1 * (1 - B + (B * length) / meanLength));
+    }, 0),
+  );
+}
+
+const dot = (a: Float32Array, b: Float32Array): number => a.reduce((sum, value, at) => sum + value * (b[at] ?? 0), 0);
+
+/** From 0 for the lowest to 1 for the highest. */
+function scaled(scores: number[]): number[] {
+  const lowest = scores.reduce((a, b) => Math.min(a, b), Infinity);
+  const span = scores.reduce((a, b) => Math.max(a, b), -Infinity) - lowest;
+  return scores.map((score) => (span > 0 ? (score - lowest) / span : 0));
+}
+
+const bestFirst = (chunks: Chunk[], scores: number[]): Chunk[] =>
+  chunks
+    .map((chunk, at) => ({ chunk, score: scores[at] ?? 0 }))
+    .sort((a, b) => b.score - a.score)
+    .map(({ chunk }) => chunk);
