@@ -11,6 +11,7 @@ import {
   overheadOf,
   percentile,
   ROUNDS,
+  readThenCite,
   report,
   searchThenCite,
   seconds,
@@ -79,7 +80,7 @@ async function flight() {
 }
 
 async function bulk() {
-  await using chat = await startChatServer(searchThenCite, { latencyMs: 50, log: false });
+  await using chat = await startChatServer(readThenCite, { latencyMs: 50, log: false });
   const redis = new Redis(here.env.REDIS_URL!);
   const startWorker = () => here.worker(["agent"], { ...chat.env, LOG_LEVEL: "info" });
   let worker = await startWorker();

@@ -33,6 +33,12 @@ export const searchThenCite = inRounds(
   ({ latest }) => `It says so ${citeFirst(latest)}.`,
 );
 
+/** A model that reads a section and cites it. It spares Elasticsearch, so that the job's own machinery is what is measured. */
+export const readThenCite = inRounds(
+  ({ system }) => call("read_section", { doc_id: /^# (d\d+) /m.exec(system)?.[1], sec_id: 1 }),
+  ({ latest }) => `It says so ${citeFirst(latest)}.`,
+);
+
 export async function seconds(work: () => Promise<unknown>): Promise<number> {
   const startedAt = performance.now();
   await work();

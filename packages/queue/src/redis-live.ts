@@ -1,5 +1,7 @@
+import { EventEmitter } from "node:events";
 import { type JobEvent, jobEventSchema } from "@deepread/core";
 import { EVENTS_KEPT, EVENTS_KEPT_SECONDS, type Live, TURN_SLACK_MS } from "@deepread/pipeline";
+import type { Redis } from "ioredis";
 import type { Link } from "./connection.ts";
 
 const EVENTS_PER_READ = 500;
@@ -37,6 +39,15 @@ export function openRedisLive({ redis, ask }: Link, prefix: string): Live {
       return batch.exec();
     });
   }
+  const endings = new EventEmitter().setMaxListeners(0);
+  let subscriber: Redis | undefined;
+
+  function subscribe(): Redis {
+    const own = redis.duplicate({ autoResubscribe: false }).on("error", () => {});
+    own.on("ready", () => own.subscribe(key("endings")).catch(() => {}));
+    return own.on("message", (_channel, jobId) => endings.emit(jobId));
+  }
+
   const flusher = setInterval(flush, COUNT_FLUSH_MS).unref();
 
   return {
@@ -58,6 +69,11 @@ export function openRedisLive({ redis, ask }: Link, prefix: string): Live {
         ([id, [event, data = "{}"]]): JobEvent => jobEventSchema.parse({ id, event, data: JSON.parse(data) }),
       );
     },
+    announceEnd: (jobId) => void tryTo(() => redis.publish(key("endings"), jobId)),
+    endings() {
+      subscriber ??= subscribe();
+      return endings;
+    },
     async setWaiting(jobId, reason, forMs) {
       await tryTo(() => redis.set(key("waiting", jobId), reason, "PX", Math.max(1, Math.ceil(forMs))));
     },
@@ -77,6 +93,7 @@ export function openRedisLive({ redis, ask }: Link, prefix: string): Live {
     },
     async close() {
       clearInterval(flusher);
+      subscriber?.disconnect();
       await flush();
     },
   };

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { describeError } from "@deepread/core";
+import { describeError, isAtRest } from "@deepread/core";
 import type { BatchSpec } from "@deepread/store";
 import type { Ports } from "../ports.ts";
 import { Deferral, type Work } from "../stages/stage.ts";
@@ -47,7 +47,7 @@ export function openGates(ports: Ports): (work: Work) => Gate {
     const job = await catalogue.jobs.update(id, (current) => {
       const same =
         current?.spec.kind === "batch" && current.spec.max_tokens === max_tokens && current.spec.max_cost === max_cost;
-      return same && current.status === "running" ? { ...current, status: "paused", pause_reason } : undefined;
+      return same && !isAtRest(current.status) ? { ...current, status: "paused", pause_reason } : undefined;
     });
     return job?.status === "paused";
   }

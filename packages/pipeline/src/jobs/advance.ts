@@ -45,6 +45,7 @@ export async function advanceJob(ports: AdvancePorts, id: string, ended?: number
 export function noteEnd({ log, live }: Pick<Ports, "log" | "live">, job: JobRecord): void {
   const { id, correlation_id, status, counts, spec } = job;
   log.info({ job_id: id, correlation_id, status, done: counts.done, failed: counts.failed }, "job ended");
+  live.announceEnd(id);
   live.count(`deepread_jobs_total{kind="${spec.kind}",status="${status}"}`, 1);
 }
 

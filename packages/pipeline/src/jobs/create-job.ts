@@ -3,13 +3,14 @@ import { corpusNameSchema, DeepreadError, describeError, parseRequest, type Subm
 import { digestOf, type JobRecord, type JobSpec } from "@deepread/store";
 import type { Ports } from "../ports.ts";
 import { advanceJob } from "./advance.ts";
+import { currentItem, ticketsOfItems } from "./items.ts";
 import { checkWebhook } from "./webhooks.ts";
 
 const ID_LENGTH = 20;
 const LABEL_LENGTH = 120;
 
 /** Counting costs a refresh in Elasticsearch, so a count that is far from the limit serves for this long. */
-const BACKLOG_TTL_MS = 2000;
+const BACKLOG_TTL_MS = 10_000;
 const BACKLOG_RETRY_MS = 10_000;
 
 /** A job that is being submitted. */
@@ -98,8 +99,15 @@ export async function createJob(
   if (!created) return sameSubmission((await catalogue.jobs.get(job.id)) ?? job, job.fingerprint);
   const ids = { job_id: job.id, correlation_id: job.correlation_id };
   log.info({ ...ids, kind: job.spec.kind, total: job.total }, "job accepted");
-  const advanced = await advanceJob(ports, job.id).catch((error: unknown) => {
-    log.warn({ ...ids, ...describeError(error) }, "the job's first tickets were not sent");
-  });
+  // What is open from the start has no record yet, so its tickets need no reading.
+  const tickets = ticketsOfItems(
+    job,
+    open.map((index) => currentItem(job, index, undefined)),
+  );
+  const advanced = await (tickets.length ? runner.enqueue(tickets) : advanceJob(ports, job.id)).catch(
+    (error: unknown) => {
+      log.warn({ ...ids, ...describeError(error) }, "the job's first tickets were not sent");
+    },
+  );
   return advanced ?? job;
 }

@@ -7,7 +7,7 @@ import type { Ports, TicketHandler, Verdict } from "../ports.ts";
 import { Deferral, type Stage, type StageResult, type Work } from "../stages/stage.ts";
 import { openStages } from "../stages/table.ts";
 import { advanceJob } from "./advance.ts";
-import { currentItem, readItems } from "./items.ts";
+import { currentItem } from "./items.ts";
 import { type JobHandle, JobWatch } from "./job-watch.ts";
 import { sharedPerJob } from "./per-job.ts";
 import { nextTry } from "./retry-policy.ts";
@@ -40,11 +40,15 @@ export function createEngine(ports: Ports, onJobEnd: (job: JobRecord) => void): 
   });
 
   async function handle(ticket: Ticket, stopping: AbortSignal, log: Logger): Promise<Verdict> {
+    // Asked for together, the two records share a request.
+    const reading = catalogue.items.get(itemKey(ticket.job_id, ticket.item));
+    reading.catch(() => {});
     using handle = await watch.open(ticket.job_id);
     if (!handle) return DONE;
-    const [item] = await readItems(catalogue, handle.job, [ticket.item]);
-    if (!item || !isDue(item, ticket)) return DONE;
-    if (handle.job.status === "queued") await markRunning(ticket.job_id);
+    const item = currentItem(handle.job, ticket.item, await reading);
+    if (!isDue(item, ticket)) return DONE;
+    // Only for show, so the stage need not wait for it.
+    if (handle.job.status === "queued") markRunning(ticket.job_id).catch(() => {});
 
     const stage = stages[ticket.task.stage];
     const work = workOn(handle, item, ticket, stopping);

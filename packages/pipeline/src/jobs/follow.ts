@@ -3,24 +3,38 @@ import { isAtRest, type Job, type JobEvent } from "@deepread/core";
 import type { Ports } from "../ports.ts";
 import { describeJob, requireJob } from "./describe-job.ts";
 
-const MIN_POLL_MS = 10;
-const MAX_POLL_MS = 250;
+/** An end is announced. Polling finds a pause, and an end whose announcement was lost. */
+const JOB_POLL_MS = 250;
+const EVENTS_POLL_MS = 100;
 
 /** Looking up why a job waits costs several requests. */
 const SNAPSHOT_MS = 500;
 
 export const END_EVENT_ID = "end";
 
-/** A tenth of the time waited so far: a quick job is seen to end at once, and a long one costs little. */
-const pollPause = (since: number): number => Math.min(Math.max((Date.now() - since) / 10, MIN_POLL_MS), MAX_POLL_MS);
+/** Sleeps that are cut short when the job ends, also if it did so just before. */
+function napsUntilEnd({ live }: Ports, id: string): Disposable & { take(ms: number): Promise<void> } {
+  let alarm = new AbortController();
+  const wake = (): void => alarm.abort();
+  live.endings().on(id, wake);
+  return {
+    async take(ms) {
+      await sleep(ms, undefined, { signal: alarm.signal }).catch(() => {});
+      if (alarm.signal.aborted) alarm = new AbortController();
+    },
+    [Symbol.dispose]: () => void live.endings().off(id, wake),
+  };
+}
 
 export async function awaitJob(ports: Ports, id: string, waitSeconds: number, signal?: AbortSignal): Promise<Job> {
-  const since = Date.now();
+  if (waitSeconds === 0) return describeJob(ports, await requireJob(ports, id));
+  const deadline = Date.now() + waitSeconds * 1000;
+  using naps = napsUntilEnd(ports, id);
   for (;;) {
     const job = await requireJob(ports, id);
-    const left = since + waitSeconds * 1000 - Date.now();
-    if (isAtRest(job.status) || left <= 0 || signal?.aborted) return describeJob(ports, job);
-    await sleep(Math.min(pollPause(since), left));
+    const left = deadline - Date.now();
+    if (isAtRest(job.status) || left <= 0 || signal?.aborted) return await describeJob(ports, job);
+    await naps.take(Math.min(JOB_POLL_MS, left));
   }
 }
 
@@ -30,7 +44,7 @@ export async function* jobEvents(
   after?: string,
   signal?: AbortSignal,
 ): AsyncGenerator<JobEvent> {
-  const since = Date.now();
+  using naps = napsUntilEnd(ports, id);
   let latest = after && /^\d{1,16}-\d{1,16}$/.test(after) ? after : undefined;
   let told = { progress: "", waiting: null as string | null, at: 0 };
   while (!signal?.aborted) {
@@ -54,6 +68,6 @@ export async function* jobEvents(
       if (now.waiting !== told.waiting) yield { id: null, event: "waiting", data: { reason: waiting } };
       told = now;
     }
-    await sleep(pollPause(since));
+    await naps.take(EVENTS_POLL_MS);
   }
 }

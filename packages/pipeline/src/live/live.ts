@@ -1,3 +1,4 @@
+import type { EventEmitter } from "node:events";
 import type { JobEvent } from "@deepread/core";
 
 /** A client that has fallen further behind than this reads the results instead. */
@@ -12,6 +13,9 @@ export interface Live {
   publish(jobId: string, event: JobEvent["event"], data: JobEvent["data"]): Promise<void>;
   /** The next few, oldest first. Ids have the form `MILLISECONDS-SEQUENCE`. */
   eventsAfter(jobId: string, after: string | undefined): Promise<JobEvent[]>;
+  announceEnd(jobId: string): void;
+  /** Emits a job's id when it ends. It may miss one, so listeners also poll. */
+  endings(): EventEmitter;
   setWaiting(jobId: string, reason: string, forMs: number): Promise<void>;
   waiting(jobId: string): Promise<string | undefined>;
   /**

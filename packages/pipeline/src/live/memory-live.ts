@@ -1,3 +1,4 @@
+import { EventEmitter } from "node:events";
 import type { JobEvent } from "@deepread/core";
 import { LRUCache } from "lru-cache";
 import { EVENTS_KEPT, EVENTS_KEPT_SECONDS, type Live, TURN_SLACK_MS } from "./live.ts";
@@ -11,6 +12,7 @@ export function openMemoryLive(): Live {
   });
   const reasons = new LRUCache<string, string>({ max: JOBS_REMEMBERED });
   const counters: Record<string, number> = {};
+  const endings = new EventEmitter().setMaxListeners(0);
   const startedAt = Date.now();
   let sequence = 0;
   let busyUntil = 0;
@@ -29,6 +31,8 @@ export function openMemoryLive(): Live {
       const kept = events.get(jobId) ?? [];
       return kept.slice(kept.findLastIndex((entry) => entry.sequence <= seen) + 1).map((entry) => entry.event);
     },
+    announceEnd: (jobId) => void endings.emit(jobId),
+    endings: () => endings,
     async setWaiting(jobId, reason, forMs) {
       reasons.set(jobId, reason, { ttl: Math.max(1, Math.ceil(forMs)) });
     },

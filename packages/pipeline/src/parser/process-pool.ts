@@ -66,7 +66,8 @@ export class ProcessPool {
     const child = fork(CHILD, [String(memoryBytes)], {
       serialization: "advanced",
       stdio: ["ignore", "ignore", "pipe", "ipc"],
-      execArgv: [`--max-old-space-size=${Math.ceil(memoryBytes / MIB)}`],
+      // Left alone, the young generation grows to over 100 MB.
+      execArgv: ["--max-semi-space-size=32", `--max-old-space-size=${Math.ceil(memoryBytes / MIB)}`],
     });
     child.stderr?.resume();
     child.on("error", () => this.#kill(child)).on("exit", () => this.#kill(child));

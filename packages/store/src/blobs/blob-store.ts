@@ -1,6 +1,6 @@
 import type { Readable } from "node:stream";
 import { promisify } from "node:util";
-import { gunzip, gzip } from "node:zlib";
+import { gunzip, gzip, gzipSync } from "node:zlib";
 import { readVersioned } from "@deepread/core";
 import type { z } from "zod";
 
@@ -29,6 +29,9 @@ export interface JsonBlobFormat<T> {
 /** The fastest level already shrinks a tree fivefold. */
 const GZIP_LEVEL = 1;
 
+/** So little is compressed sooner than it is handed to another thread. */
+const SMALL_LENGTH = 32_768;
+
 export async function putJson<T extends object>(
   blobs: BlobStore,
   key: string,
@@ -36,7 +39,8 @@ export async function putJson<T extends object>(
   value: T,
 ): Promise<void> {
   const json = JSON.stringify({ format_version: format.version, ...value });
-  await blobs.put(key, await promisify(gzip)(json, { level: GZIP_LEVEL }));
+  const compress = json.length < SMALL_LENGTH ? gzipSync : promisify(gzip);
+  await blobs.put(key, await compress(json, { level: GZIP_LEVEL }));
 }
 
 export async function getJson<T>(blobs: BlobStore, key: string, format: JsonBlobFormat<T>): Promise<T | undefined> {

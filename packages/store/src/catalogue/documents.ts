@@ -1,4 +1,5 @@
 import { DeepreadError, type Metadata } from "@deepread/core";
+import { LRUCache } from "lru-cache";
 import { z } from "zod";
 import type { RecordStore } from "../records/record-store.ts";
 import { Table } from "../records/table.ts";
@@ -15,6 +16,8 @@ export interface DocumentFilter {
   where?: Metadata;
 }
 
+const NAMES_KEPT = 10_000;
+
 const DOC_ID = /^d\d{1,12}$/;
 
 /** macOS spells accents decomposed; the same name must mean the same document. */
@@ -25,6 +28,7 @@ export class Documents {
   readonly records: Table<DocumentRecord>;
   readonly corpora: Table<z.infer<typeof corpusSchema>>;
   readonly names: Table<z.infer<typeof nameSchema>>;
+  readonly #idByName = new LRUCache<string, string>({ max: NAMES_KEPT });
 
   constructor(store: RecordStore) {
     this.records = new Table(store, DOCUMENTS);
@@ -44,8 +48,14 @@ export class Documents {
   }
 
   async byName(corpus: string, name: string): Promise<DocumentRecord | undefined> {
-    const named = await this.names.get(nameKey(corpus, name));
-    return named && (await this.byIds(corpus, [named.doc_id]))[0];
+    const key = nameKey(corpus, name);
+    const docId = this.#idByName.get(key) ?? (await this.names.get(key))?.doc_id;
+    if (docId === undefined) return undefined;
+    const [document] = await this.byIds(corpus, [docId]);
+    // A name keeps its id, unless the whole catalogue was replaced under us.
+    if (document && nameKey(corpus, document.name) === key) this.#idByName.set(key, docId);
+    else if (this.#idByName.delete(key)) return this.byName(corpus, name);
+    return document;
   }
 
   /** By id or by name. */

@@ -20,6 +20,9 @@ const MAPPINGS: estypes.MappingTypeMapping = {
   },
 };
 
+/** Listings refresh for themselves, and reads by id need none. */
+const SETTINGS: estypes.IndicesIndexSettings = { refresh_interval: "30s" };
+
 const sourceSchema = z.object({ sort: z.string(), body: z.string() });
 
 /** The lines of one operation in a bulk request. */
@@ -33,7 +36,8 @@ export function openElasticsearchRecords(options: ElasticsearchOptions): RecordS
   function indexOf(table: string): Promise<string> {
     const name = `${options.prefix}-${table}`;
     const ready =
-      indices.get(table) ?? ensureIndex(client, name, FORMAT_VERSION, { mappings: MAPPINGS }).then(() => name);
+      indices.get(table) ??
+      ensureIndex(client, name, FORMAT_VERSION, { mappings: MAPPINGS, settings: SETTINGS }).then(() => name);
     if (!indices.has(table)) {
       indices.set(table, ready);
       ready.catch(() => indices.delete(table));
