@@ -43,7 +43,7 @@ export function intersectionOf(a: Rect, b: Rect): Rect {
   return { x0, y0, x1: Math.max(x0, Math.min(a.x1, b.x1)), y1: Math.max(y0, Math.min(a.y1, b.y1)) };
 }
 
-export function whiteBitmap(width: number, height: number): Bitmap {
+function whiteBitmap(width: number, height: number): Bitmap {
   return { width, height, pixels: new Uint8Array(width * height).fill(WHITE) };
 }
 

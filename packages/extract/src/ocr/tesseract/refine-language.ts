@@ -2,6 +2,7 @@ import { ACCENTED_LANGUAGES, isSquare, LANGUAGES_BY_SCRIPT, likeliestOf } from "
 import { bandOf } from "./phrases.ts";
 import { type Reader, readLines, readWhole } from "./read-sheet.ts";
 import { confidenceOf, lengthOf, SURE, type Word } from "./recogniser.ts";
+import { SQUARE_SCRIPT } from "./spacing.ts";
 import type { Habit, Reading } from "./way-of-reading.ts";
 
 const SAMPLE_LINES = 4;
@@ -54,14 +55,14 @@ function promiseOf(line: Word[]): number {
 }
 
 /** Of the letters in words. Clean print in the right language stays below the first two. */
-const MIN_DOUBTFUL_SHARE = { latin: 0.03, square: 0.15, shortText: 0.25 };
+const MIN_DOUBTFUL_SHARE = { latin: 0.03, square: 0.2, shortText: 0.25 };
 /** In letters. The language detector is a guess on less than a sentence or two. */
 const ENOUGH_TO_TELL = 120;
 
 function rivalsOf({ languages, lines }: Reading, isInstalled: (language: string) => boolean): string[][] {
   const [main = ""] = languages;
-  const words = lines.flat().filter(isWord);
-  const doubtful = lengthOf(words.filter(isDoubtfulWord)) / Math.max(1, lengthOf(words));
+  const words = lines.flat().filter(isSquare(languages) ? ({ text }) => SQUARE_SCRIPT.test(text) : isWord);
+  const doubtful = lengthOf(words.filter(({ confidence }) => confidence < SURE)) / Math.max(1, lengthOf(words));
   const latin = ["eng", ...ACCENTED_LANGUAGES.filter(isInstalled)];
   if (!latin.includes(main)) {
     const siblings = Object.values(LANGUAGES_BY_SCRIPT).find((family) => family.includes(main)) ?? [];

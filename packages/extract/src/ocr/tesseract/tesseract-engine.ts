@@ -29,7 +29,7 @@ export function tesseractEngine(recogniser: Recogniser, languageSetting: string)
     const upright = await readUpright(reader, scan, habit, fixed);
     const { sheet, languages, lines } = fixed ? upright : await refineLanguage(reader, upright, habit);
     const mixed = fixed ? lines : await withMixedLines(reader, { sheet, languages, lines });
-    const whole = await completed(reader, sheet, mixed, languages);
+    const whole = await completed(reader, sheet, mixed, fixed ?? languages.slice(0, 1));
     if (sureShareOf(whole.flat()) >= MIN_SURE_TO_LEARN) Object.assign(habit, { turn: sheet.turn, languages });
     const read = toPage(page, sheet, whole);
     return isMostlyUnread(sheet, whole) ? { ...read, unread: "OCR could not make out most of its text" } : read;
