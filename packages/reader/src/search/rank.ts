@@ -2,15 +2,14 @@ import { byRank, type Match } from "@deepread/store";
 import { type Gathered, keyOf } from "./gather.ts";
 import { STEPS_PER_POINT } from "./weigh-passages.ts";
 
-const E = (k: string, d: number): number => Number(process.env[k] ?? d);
-
 /** A point on a document's card is worth this many in a passage: the wrong year's report is wrong however well it reads. */
 const CARD_WEIGHT = 4;
 /** A wordy query gives high scores to passages everywhere. Those above this do not outweigh a card any further. */
 const FULL_MATCH = 20 * STEPS_PER_POINT;
-const VECTOR_SHARE = E("VS", 0.5);
+/** Keywords find names and figures, and vectors find paraphrases; neither is the better on all documents. */
+const VECTOR_SHARE = 0.5;
 /** The rest stays with the searches, which know the headings and the rare words better than a reranker does. */
-const RERANKER_SHARE = E("RS", 0.6);
+const RERANKER_SHARE = 0.6;
 /** Evidence runs on. A passage makes up this share of its distance to a better one beside it, or near it. */
 const PULL = { beside: 0.45, samePage: 0.3, sameSection: 0.15 };
 
@@ -39,7 +38,7 @@ export function withRerankerScores(candidates: Candidate[], scores: number[]): C
     ...candidate,
     score: (1 - RERANKER_SHARE) * (ours[position] ?? 0) + RERANKER_SHARE * (theirs[position] ?? 0),
   }));
-  return E("RC", 0) ? withContext(mixed) : mixed.map((c) => ({ ...c, score: c.score + c.lead })).sort(byRank);
+  return withContext(mixed);
 }
 
 /** Adds scaled scores. Unlike a fusion of ranks, that keeps the lead of a passage that alone holds a rare word. */
