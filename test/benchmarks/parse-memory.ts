@@ -7,6 +7,8 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 
 const MB = 1e6;
+/** Left to itself, Node lets garbage take over 100 MB more. */
+const NODE_FLAGS = ["--expose-gc", "--max-semi-space-size=32"];
 /** The longer file repeats the shorter one, so that their pages cost alike. */
 const [SHORT, LONG] = [250, 1000];
 
@@ -52,7 +54,7 @@ async function compare(folder: string, repeats: string): Promise<void> {
     ] as const) {
       const file = join(scratch, "long.pdf");
       await writeFile(file, bytes);
-      execFileSync(process.execPath, ["--expose-gc", import.meta.filename, file, times], { stdio: "inherit" });
+      execFileSync(process.execPath, [...NODE_FLAGS, import.meta.filename, file, times], { stdio: "inherit" });
     }
   } finally {
     await rm(scratch, { recursive: true });

@@ -36,11 +36,16 @@ function report(name: string, { pages, bare, extract, structure }: typeof total)
 }
 
 const names = (await readdir(folder)).filter((name) => name.endsWith(".pdf")).sort();
+// A worker parses many files, so both sides are compiled on one before any is timed.
+const warmUp = await readFile(join(folder, names[1] ?? names[0] ?? ""));
+await readOperators(warmUp);
+buildDocument(await extractPdf(warmUp));
+
 const step = Math.max(1, names.length / Number(wanted));
 for (let at = 0, turn = 0; at < names.length; at += step, turn++) {
   const name = names[Math.floor(at)] ?? "";
   const bytes = await readFile(join(folder, name));
-  // Whichever goes second finds pdf.js warm, so they take turns.
+  // Whichever goes second inherits the garbage of the first, so they take turns.
   const first = turn % 2 ? await timed(() => readOperators(bytes)) : undefined;
   const [extraction, extract] = await timed(() => extractPdf(bytes));
   const [, structure] = await timed(() => buildDocument(extraction));

@@ -30,12 +30,18 @@ const MIN_CONTENTS_ENTRIES = 4;
 export async function readAnnotations(page: PDFPageProxy, runs: TextRun[], isForm: boolean): Promise<Annotation[]> {
   const printed: Annotation[] = await page.getAnnotations({ intent: "print" });
   if (printed.some(({ subtype }) => subtype === "Link")) return printed;
-  const middle = page.getViewport({ scale: 1 }).width / 2;
-  const mayBeContents =
-    page.pageNumber <= FRONT_PAGES &&
-    runs.filter((run) => run.x1 > middle && /(?:^|[ .])\d{1,4}$/.test(run.text.slice(-5))).length >=
-      MIN_CONTENTS_ENTRIES;
-  return isForm || mayBeContents ? page.getAnnotations() : printed;
+  const wantsAll = isForm || (page.pageNumber <= FRONT_PAGES && listsPages(runs, page.getViewport({ scale: 1 }).width));
+  return wantsAll ? page.getAnnotations() : printed;
+}
+
+/** The numbers on the right of a contents page ascend; those of a table do not. */
+function listsPages(runs: TextRun[], width: number): boolean {
+  const numbers = runs.flatMap(({ x1, text }) => {
+    const digits = x1 > width / 2 && /(?:^|[ .])(\d{1,4})$/.exec(text.slice(-5))?.[1];
+    return digits ? [Number(digits)] : [];
+  });
+  const ascending = numbers.filter((number, index) => number >= (numbers[index - 1] ?? 0));
+  return ascending.length >= Math.max(MIN_CONTENTS_ENTRIES, 0.8 * numbers.length);
 }
 
 export async function linksOf(

@@ -21,6 +21,8 @@ export interface PdfOptions {
   pages?: number[];
 }
 
+type InfoKey = "Title" | "Creator" | "IsXFAPresent" | "IsAcroFormPresent" | "IsCollectionPresent";
+
 /** Each share opens the file and loads its fonts again, which fewer pages do not repay. */
 const MIN_PAGES_PER_SHARE = 24;
 /** US Letter, for a page that does not even tell its size. */
@@ -41,8 +43,7 @@ async function readDocument(bytes: Uint8Array, options: PdfOptions, losses: stri
     });
 
   const metadata = await orWarn("metadata", pdf.getMetadata());
-  const info: { Title?: unknown; IsXFAPresent?: unknown; IsAcroFormPresent?: unknown; IsCollectionPresent?: unknown } =
-    metadata?.info ?? {};
+  const info: Partial<Record<InfoKey, unknown>> = metadata?.info ?? {};
   if (info.IsXFAPresent && !info.IsAcroFormPresent)
     warnings.push("The PDF is a dynamic XFA form, whose fields are not read.");
   if (info.IsCollectionPresent) warnings.push("The PDF is a portfolio: the files in it are not read.");
@@ -53,7 +54,7 @@ async function readDocument(bytes: Uint8Array, options: PdfOptions, losses: stri
     findPlace: placeFinderFor(pdf),
     fonts: new Map(),
     emptyPages: [],
-    isTagged: hasTags && (await hasHeadingTags(pdf)),
+    isTagged: hasTags && (await hasHeadingTags(pdf, info.Creator)),
     isForm: info.IsAcroFormPresent === true,
   };
   const pages: PositionedPage[] = [];

@@ -27,7 +27,7 @@ class Port {
       chunk?.fnArray && chunk.argsArray
         ? { ...message, chunk: { ...chunk, fnArray: [...chunk.fnArray], argsArray: [...chunk.argsArray] } }
         : structuredClone(message, transfer ? { transfer } : undefined);
-    queueMicrotask(() => {
+    void Promise.resolve().then(() => {
       for (const listener of this.#listeners) listener({ data });
     });
   }

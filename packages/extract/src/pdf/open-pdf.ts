@@ -6,6 +6,15 @@ import { inProcessWorker } from "./in-process-worker.ts";
 
 export type OpenPdf = PDFDocumentProxy & AsyncDisposable;
 
+/**
+ * Without a browser, pdf.js builds the outline of every glyph in case the page is drawn. Given this much of a
+ * document to put its fonts in, it leaves that to the browser.
+ */
+const FONT_SINK = {
+  createElement: () => ({ sheet: { cssRules: [], insertRule: () => 0 }, remove: () => {} }),
+  documentElement: { getElementsByTagName: () => [{ append: () => {} }] },
+};
+
 /** Opens a PDF for its text and shapes. No image is decoded, so its pages cannot be drawn. */
 export async function openPdf(bytes: Uint8Array, password: string | undefined): Promise<OpenPdf> {
   if (bytes.length === 0) throw new DeepreadError("empty_file", "the file is empty");
@@ -17,6 +26,8 @@ export async function openPdf(bytes: Uint8Array, password: string | undefined): 
       worker,
       password,
       maxImageSize: 1,
+      disableFontFace: false,
+      ownerDocument: FONT_SINK,
       fontExtraProperties: true,
       verbosity: WARNINGS,
     });

@@ -13,8 +13,9 @@ const isRole = (name: string | undefined): name is TextRole => textRoleSchema.op
 /** How many pages, spread over the document, are asked whether its tags name any headings. */
 const PROBED_PAGES = 16;
 
-/** Reading tags can cost as much as reading the text, and browsers tag everything as a plain block. */
-export async function hasHeadingTags(pdf: PDFDocumentProxy): Promise<boolean> {
+/** Reading tags can cost as much as reading the text. Chrome's are the dearest, with one for every span of the page. */
+export async function hasHeadingTags(pdf: PDFDocumentProxy, creator: unknown): Promise<boolean> {
+  if (pdf.numPages > PROBED_PAGES && /Chrom(?:e|ium)/.test(String(creator))) return false;
   const step = Math.max(1, pdf.numPages / PROBED_PAGES);
   for (let at = 1; at <= pdf.numPages; at += step) {
     const roles = await pdf.getPage(Math.floor(at)).then(readRoles, () => new Map<number, TextRole>());
