@@ -1,4 +1,4 @@
-import { createServer, type IncomingHttpHeaders } from "node:http";
+import { createServer, type IncomingHttpHeaders, type IncomingMessage } from "node:http";
 import type { AddressInfo } from "node:net";
 import { text } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -6,6 +6,7 @@ import { estimateTokens } from "@deepread/core";
 
 export interface ChatRequest {
   body: any;
+  url: string;
   headers: IncomingHttpHeaders;
   /** Among all requests to this server, from 0. */
   index: number;
@@ -97,13 +98,14 @@ export async function startChatServer(
       response
         .writeHead(status, { "content-type": typeof body === "string" ? "text/html" : "application/json", ...headers })
         .end(typeof body === "string" ? body : JSON.stringify(body));
-    if (incoming.url === "/v1/models") return send(200, { object: "list", data: models });
-    if (incoming.url !== "/v1/chat/completions") return send(404, { error: { message: "No such route" } });
+    const [path] = incoming.url!.split("?");
+    if (path === "/v1/models") return send(200, { object: "list", data: models });
+    if (path !== "/v1/chat/completions") return send(404, { error: { message: "No such route" } });
 
     mostInFlight = Math.max(mostInFlight, ++inFlight);
     response.once("close", () => inFlight--);
     try {
-      const request = describeRequest(JSON.parse(await text(incoming)), incoming.headers, count++);
+      const request = describeRequest(JSON.parse(await text(incoming)), incoming, count++);
       if (log) requests.push(request);
       const [reply] = await Promise.all([script(request), latencyMs && sleep(latencyMs)]);
       if (typeof reply === "string") send(200, completion({ text: reply }, request));
@@ -142,11 +144,12 @@ const textOf = (message: any): string =>
     ? message.content.map((part: any) => part.text ?? "").join("\n")
     : (message?.content ?? "");
 
-function describeRequest(body: any, headers: IncomingHttpHeaders, index: number): ChatRequest {
+function describeRequest(body: any, { headers, url = "" }: IncomingMessage, index: number): ChatRequest {
   const messages: any[] = body.messages;
   const lastReply = messages.findLastIndex(({ role }) => role === "assistant");
   return {
     body,
+    url,
     headers,
     index,
     round: messages.filter(({ role }) => role === "assistant").length,

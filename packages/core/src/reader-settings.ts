@@ -40,7 +40,7 @@ export const readerSettingsSchema = z.object({
     .url({ protocol: /^https?$/ })
     .optional()
     .describe(
-      "Any OpenAI-compatible server, such as http://127.0.0.1:11434/v1 or https://api.openai.com/v1; a model needs it",
+      "Any OpenAI-compatible server, such as http://127.0.0.1:11434/v1; OpenAI's own without it, if `OPENAI_API_KEY` is set",
     ),
   OPENAI_API_KEY: z.string().optional().describe("The server's key; local servers need none"),
   OPENAI_TIMEOUT_SECONDS: seconds(300).describe("How long one reply may take"),

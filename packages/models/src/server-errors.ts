@@ -1,3 +1,4 @@
+import { escape as escapeUrl, unescape as unescapeUrl } from "node:querystring";
 import { DeepreadError, messageOf } from "@deepread/core";
 
 /** Which server failed, in the words that its user knows it by. */
@@ -7,6 +8,8 @@ export interface ModelServer {
   url: string;
   /** What its settings begin with: `OPENAI`, `EMBEDDING` or `RERANK`. */
   settingPrefix: string;
+  /** Blanked wherever an error repeats it. */
+  apiKey?: string | undefined;
 }
 
 export interface FailedResponse {
@@ -22,10 +25,14 @@ const LONGEST_DETAIL = 500;
 const LONGEST_WAIT_MS = 15 * 60_000;
 /** OpenAI reports an empty account as 429, though no wait cures it. */
 const OUT_OF_CREDIT = /insufficient_quota|billing_hard_limit|insufficient (balance|credit)/i;
+const SECRET_PARAMETER = /key|token|secret|sig|code|auth/i;
+/** A shorter one, such as a local server's "x", may be part of any word. */
+const SHORTEST_REAL_KEY = 8;
+const KEY_LIKE = String.raw`\bsk-[\w*-]{6,}|(?<=\b(?:Bearer|Basic) )[\w.*+/=-]{16,}`;
 
 /** The typed error for a response that is not a success. Only those that waiting may cure are `passing`. */
 export function responseError(server: ModelServer, { status, headers, body }: FailedResponse): DeepreadError {
-  const said = `${describeServer(server)} answered ${status}: ${detailOf(body)}`;
+  const said = `${describeServer(server)} answered ${status}: ${detailOf(body, server)}`;
   const { settingPrefix } = server;
   const wait = { retryAfterMs: retryAfterMs(headers) };
   if (status === 402 || OUT_OF_CREDIT.test(JSON.stringify(body) ?? "")) {
@@ -49,8 +56,9 @@ export function connectionError(server: ModelServer, error: unknown): DeepreadEr
   let cause = error;
   while (cause instanceof Error && cause.cause instanceof Error) cause = cause.cause;
   const advice = `Check that it runs, and ${server.settingPrefix}_BASE_URL.`;
-  const message = `${describeServer(server)} cannot be reached (${messageOf(cause) || messageOf(error)}). ${advice}`;
-  return new DeepreadError("unavailable", message, { cause: error });
+  const reason = withoutSecrets(messageOf(cause) || messageOf(error), server);
+  // The error is not kept as the cause: logs print causes, and one about a header or a URL quotes it.
+  return new DeepreadError("unavailable", `${describeServer(server)} cannot be reached (${reason}). ${advice}`);
 }
 
 export function timeoutError(server: ModelServer, timeoutMs: number): DeepreadError {
@@ -76,9 +84,25 @@ export function describeServer({ role, url }: ModelServer): string {
 }
 
 /** The sentence in an error body, wherever the server put it. */
-export function detailOf(body: unknown): string {
-  const text = sentenceIn(body).replace(/\s+/g, " ").trim().slice(0, LONGEST_DETAIL) || "no reason given";
+export function detailOf(body: unknown, server?: ModelServer): string {
+  const sentence = withoutSecrets(sentenceIn(body), server);
+  const text = sentence.replace(/\s+/g, " ").trim().slice(0, LONGEST_DETAIL) || "no reason given";
   return /[.!?]$/.test(text) ? text : `${text}.`;
+}
+
+/** Servers echo the key that they refuse, whole or masked, and proxies echo the request. Messages are stored and shown to others. */
+function withoutSecrets(text: string, { url = "", apiKey }: Partial<ModelServer> = {}): string {
+  const address = URL.parse(url);
+  const inQuery = [...(address?.searchParams ?? [])].filter(([name]) => SECRET_PARAMETER.test(name));
+  const secrets = [apiKey?.trim(), address?.password || address?.username, ...inQuery.map(([, value]) => value)];
+  const forms = secrets.flatMap((secret) =>
+    secret ? [secret, unescapeUrl(secret), escapeUrl(secret.toWellFormed()), JSON.stringify(secret).slice(1, -1)] : [],
+  );
+  const patterns = forms.map((form) => {
+    const literal = form.replace(/[^\w\s]/g, "\\$&");
+    return form.length < SHORTEST_REAL_KEY ? String.raw`(?<!\w)${literal}(?!\w)` : literal;
+  });
+  return text.replace(new RegExp([...patterns, KEY_LIKE].join("|"), "g"), "[hidden]");
 }
 
 function sentenceIn(body: unknown): string {

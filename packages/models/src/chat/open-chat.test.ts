@@ -1,3 +1,4 @@
+import { inspect } from "node:util";
 import { readerSettingsSchema } from "@deepread/core";
 import { describe, expect, it } from "vitest";
 import {
@@ -9,7 +10,7 @@ import {
 } from "../../../../test/support/chat-server.ts";
 import type { ChatRequest } from "./chat.ts";
 import { checkChatModel } from "./doctor.ts";
-import { openChat } from "./open-chat.ts";
+import { chatServer, openChat } from "./open-chat.ts";
 
 const refusal = (message: string, status = 400) => ({ status, body: { error: { message } } });
 const request: ChatRequest = {
@@ -35,13 +36,62 @@ async function complete(script: Script, env = {}, times = 1, sent = request) {
   return { ...(await chat.complete(sent)), requests: server.requests };
 }
 
-it("is absent without a model, and has no address of its own", async () => {
+it("is absent without a model, and has no address without a key", async () => {
   expect(openChat(readerSettingsSchema.parse({}))).toBeUndefined();
   const chat = openChat(readerSettingsSchema.parse({ OPENAI_MODEL: "m" }))!;
   await expect(chat.complete(request)).rejects.toMatchObject({
     code: "invalid_settings",
     message: expect.stringContaining("OPENAI_BASE_URL"),
   });
+});
+
+it("takes a key without an address to mean OpenAI", () => {
+  const addressOf = (env: object) => chatServer(readerSettingsSchema.parse({ OPENAI_API_KEY: "k", ...env })).url;
+  expect(addressOf({})).toBe("https://api.openai.com/v1");
+  expect(addressOf({ OPENAI_BASE_URL: "http://127.0.0.1:1/v1" })).toBe("http://127.0.0.1:1/v1");
+  expect(() => addressOf({ OPENAI_API_KEY: " " })).toThrow("OPENAI_BASE_URL");
+});
+
+describe("an error carries no key", () => {
+  const key = "plain+key/4711";
+  const printed = (attempt: Promise<unknown>) => attempt.then(String, (error) => inspect(error));
+
+  it.each<ScriptedReply>([
+    refusal(`Incorrect API key provided: ${key}`, 401),
+    refusal("Incorrect API key provided: sk-proj-****4711", 401),
+    refusal(`prompt is too long for ${key}`),
+    { status: 500, body: `GET /?token=${encodeURIComponent(key)}` },
+    { status: 502, body: `${"x".repeat(487)} ${key}` },
+    { status: 200, body: { headers: { authorization: key } } },
+  ])("when the server echoes it in %j", async (reply) => {
+    const text = await printed(complete(() => reply, { OPENAI_API_KEY: key }));
+    expect([text.includes("[hidden]"), /plain.{1,3}key|\*4711/.test(text)]).toEqual([true, false]);
+  });
+
+  it("when it cannot be a header", async () => {
+    const text = await printed(complete(() => "Hello", { OPENAI_API_KEY: `${key}\nmore` }));
+    expect([text.includes("invalid_settings"), text.includes(key)]).toEqual([true, false]);
+  });
+
+  it("when it is a password in the address, which is sent as Basic authentication", async () => {
+    await using server = await startChatServer(() => refusal("Wrong password open@sesame", 401));
+    const OPENAI_BASE_URL = server.url.replace("//", "//ali:open%40sesame@");
+    const chat = openChat(readerSettingsSchema.parse({ ...server.env, OPENAI_BASE_URL }))!;
+    expect(await printed(chat.complete(request))).not.toContain("sesame");
+    expect(server.requests[0]!.headers.authorization).toBe(`Basic ${btoa("ali:open@sesame")}`);
+  });
+});
+
+it("keeps the address's query after the path", async () => {
+  await using server = await startChatServer(() => "Hello");
+  const chat = openChat(readerSettingsSchema.parse({ ...server.env, OPENAI_BASE_URL: `${server.url}?api-version=1` }))!;
+  await chat.complete(request);
+  expect(server.requests[0]!.url).toBe("/v1/chat/completions?api-version=1");
+});
+
+it("takes a bare call of a tool that does not exist for a call", async () => {
+  const { message } = await complete(() => '{"name": "web_search", "arguments": {"q": "sales"}}');
+  expect(message).toMatchObject({ text: "", calls: [{ name: "web_search" }] });
 });
 
 it("follows no redirect", async () => {

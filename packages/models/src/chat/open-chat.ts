@@ -12,17 +12,26 @@ export type ChatSettings = Pick<
   "OPENAI_MODEL" | "OPENAI_BASE_URL" | "OPENAI_API_KEY" | "OPENAI_TIMEOUT_SECONDS" | "OPENAI_EXTRA_BODY"
 >;
 
-/** Documents go only where the user has said, so there is no default address. */
-export function chatServer({ OPENAI_BASE_URL }: ChatSettings): ModelServer {
-  if (OPENAI_BASE_URL) return { role: "chat", url: OPENAI_BASE_URL, settingPrefix: "OPENAI" };
-  throw new DeepreadError(
-    "invalid_settings",
-    "OPENAI_MODEL is set, but not OPENAI_BASE_URL. Set it to your server, or to https://api.openai.com/v1 for OpenAI.",
-  );
+const OPENAI_URL = "https://api.openai.com/v1";
+
+/** A key without an address means OpenAI, as in its own package. Without either, documents go nowhere. */
+export function chatServer({ OPENAI_BASE_URL, OPENAI_API_KEY }: ChatSettings): ModelServer {
+  const apiKey = OPENAI_API_KEY?.trim() || undefined;
+  const url = OPENAI_BASE_URL ?? (apiKey && OPENAI_URL);
+  if (!url) {
+    throw new DeepreadError(
+      "invalid_settings",
+      "OPENAI_MODEL is set, but no server is. Set OPENAI_BASE_URL to yours, or OPENAI_API_KEY alone for OpenAI's.",
+    );
+  }
+  if (apiKey && /[^ -~]/.test(apiKey)) {
+    throw new DeepreadError("invalid_settings", "OPENAI_API_KEY holds a line break or a character that is not ASCII.");
+  }
+  return { role: "chat", url, settingPrefix: "OPENAI", apiKey };
 }
 
 export const connect = async (settings: ChatSettings): Promise<Transport> =>
-  openTransport(chatServer(settings), settings.OPENAI_API_KEY, settings.OPENAI_TIMEOUT_SECONDS * 1000);
+  openTransport(chatServer(settings), settings.OPENAI_TIMEOUT_SECONDS * 1000);
 
 /** Undefined without a model. Keep one for the process: it remembers what its server rejects. */
 export function openChat(settings: ChatSettings): Chat | undefined {

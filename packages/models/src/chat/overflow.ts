@@ -44,7 +44,7 @@ export function overflowOf(server: ModelServer, { status, body }: FailedResponse
   const said = typeof body === "string" ? body : (JSON.stringify(body) ?? "");
   const worded = status !== TOO_MANY_REQUESTS && OVERFLOW_WORDINGS.some((wording) => wording.test(said));
   if (!worded && status !== PAYLOAD_TOO_LARGE) return undefined;
-  const message = `${describeServer(server)} found the request too long for the model's context: ${detailOf(body)}`;
+  const message = `${describeServer(server)} found the request too long for the model's context: ${detailOf(body, server)}`;
   return new ContextOverflow(message, figureIn(said, STATED_LIMITS), figureIn(said, STATED_SIZES));
 }
 

@@ -52,7 +52,7 @@ export function readReply(server: ModelServer, body: unknown): ChatReply & { nat
     const advice = "Check OPENAI_BASE_URL, which usually ends in /v1.";
     throw new DeepreadError(
       "model_rejected",
-      `${describeServer(server)} sent no chat reply: ${detailOf(body)} ${advice}`,
+      `${describeServer(server)} sent no chat reply: ${detailOf(body, server)} ${advice}`,
     );
   }
   const [choice] = completion.choices;

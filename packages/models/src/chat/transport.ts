@@ -1,3 +1,4 @@
+import { unescape as unescapeUrl } from "node:querystring";
 import type { ClientOptions } from "openai";
 import { connectionError, type FailedResponse, type ModelServer, timeoutError } from "../server-errors.ts";
 
@@ -12,16 +13,17 @@ export interface Transport {
 const TIMER_MARGIN_MS = 10_000;
 const BAD_GATEWAY = 502;
 
-export async function openTransport(
-  server: ModelServer,
-  apiKey: string | undefined,
-  timeoutMs: number,
-): Promise<Transport> {
+export async function openTransport(server: ModelServer, timeoutMs: number): Promise<Transport> {
   const [{ OpenAI, APIError }, { Agent, fetch }] = await Promise.all([import("openai"), import("undici")]);
+  const { apiKey } = server;
+  const { origin, pathname, searchParams, username, password } = new URL(server.url);
+  const basic = username && `Basic ${Buffer.from(unescapeUrl(`${username}:${password}`)).toString("base64")}`;
   const client = new OpenAI({
-    baseURL: server.url,
+    // The client appends its path to whatever it is given, and fetch refuses a URL with credentials.
+    baseURL: origin + pathname,
+    defaultQuery: Object.fromEntries(searchParams),
     apiKey: apiKey ?? "none",
-    ...(!apiKey && { defaultHeaders: { Authorization: null } }),
+    ...(!apiKey && { defaultHeaders: { Authorization: basic || null } }),
     maxRetries: 0,
     timeout: timeoutMs + TIMER_MARGIN_MS,
     logLevel: "off",

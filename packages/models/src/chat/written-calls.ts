@@ -12,6 +12,9 @@ export const GARBLED_CALL = "unreadable_call";
 const CALL_MARKUP =
   /<tool_calls?>|<function[=_]|<\|python_tag\|>|\[TOOL_CALLS\]|<[|｜] ?(?:tool[▁_]call|DSML)|<invoke name=|(?:<\|channel\|>\w* )?to=functions\./;
 
+/** A reply that opens like this is a call, even of a tool that does not exist. */
+const BARE_CALL = /^(?:```\w*)?[\s[]*\{\s*"name"\s*:\s*"[\w.-]+"\s*,\s*"(?:arguments|parameters)"\s*:/;
+
 /** Markup within a quotation is the document's, not the model's. */
 const OPEN_CITATION = /\[\w+:\d+:\d+ ["“][^\]]*$/;
 
@@ -21,7 +24,7 @@ const NAMED_CALL =
 const TAGGED_ARGUMENT = /(?:parameter(?:=| name=")(\w+)[^>]*>|<arg_key>(\w+)<\/arg_key>\s*<arg_value>)([\s\S]*?)<\//g;
 const KEYWORD_ARGUMENT = /(\w+)\s*[=:]\s*("(?:[^"\\]|\\.)*"|'[^']*'|\[[^\]]*\]|[^,\s)]+)/g;
 
-/** The calls in a reply, and the text before them. Without markup, only the names of real tools count. */
+/** The calls in a reply, and the text before them. Amid prose and without markup, only the names of real tools count. */
 export function writtenCalls(text: string, toolNames: readonly string[]): { text: string; calls: WrittenCall[] } {
   const markupAt = text.search(CALL_MARKUP);
   if (markupAt >= 0 && !OPEN_CITATION.test(text.slice(0, markupAt))) {
@@ -32,7 +35,8 @@ export function writtenCalls(text: string, toolNames: readonly string[]): { text
   }
   // What follows a citation or a value's label is part of an answer, even where it looks like a call.
   const [candidate = ""] = text.split(/\[\w+:\d+:\d+|^\W*VALUE\W*:/m, 1);
-  const inJson = jsonCalls(candidate).filter(({ name }) => toolNames.includes(name));
+  const isBareCall = BARE_CALL.test(candidate);
+  const inJson = jsonCalls(candidate).filter(({ name }) => isBareCall || toolNames.includes(name));
   const calls =
     inJson.length > 0 ? inJson : [...functionCalls(candidate, toolNames), ...brokenJsonCall(candidate, toolNames)];
   return { text: calls.length > 0 ? "" : text, calls };
