@@ -71,6 +71,16 @@ describe("an answer", () => {
     expect(requests).toHaveLength(3);
   });
 
+  it("may quote a line as it was shown, with its page, or a header with a far row", async () => {
+    const calls = [call("read_section", { sec_id: 7 }), call("find", { pattern: "number 899" })].flatMap(
+      ({ calls }) => calls,
+    );
+    const reply =
+      '[d1:7:0 "(p5) The notice period is nin"] [d1:8:0 "Store | Area\nShop number 899 | 5899"] [d1:7:1 "(p5)"] [d1:7:1 "(p5)  | Rent"]';
+    const { citations } = await ask(inRounds({ calls }, reply));
+    expect(citations.map(({ verified }) => verified)).toEqual([true, true, false, true]);
+  });
+
   it("is handed back once when it cites nothing", async () => {
     const { outcome, requests } = await ask(inRounds(readSales, "They were 177,866.", SALES));
     expect([outcome, requests[2]!.latest]).toEqual(["answered", expect.stringContaining("cites nothing")]);
@@ -250,9 +260,22 @@ describe("NOT FOUND", () => {
     expect(await outcomeOf("dividend")).toBe("unreadable");
   });
 
-  it("is not believed of a model that never looked", async () => {
-    const { outcome, requests } = await ask(() => "NOT FOUND");
-    expect([outcome, requests.at(-1)!.latest]).toEqual(["unsupported", expect.stringContaining("read nothing yet")]);
+  it("of a model that never looked stands only after it has seen the best passages", async () => {
+    const { outcome, answer, warnings, requests } = await ask(() => "NOT FOUND");
+    expect([requests[1]!.latest, requests.at(-1)!.question]).toEqual([
+      expect.stringContaining("read nothing yet"),
+      expect.stringContaining("177,866"),
+    ]);
+    expect([outcome, warnings]).toEqual(["not_found", [expect.stringContaining("called no tool")]]);
+    expect(answer).toContain('Searched in 1 document: "What were total net sales?"');
+    expect(
+      (
+        await ask(({ tools, body }) =>
+          tools.length > 0 || !body.messages[1].content.includes("177,866") ? "NOT FOUND" : SALES,
+        )
+      ).outcome,
+    ).toBe("answered");
+    expect((await ask(() => "NOT FOUND", { env: { DEEPREAD_TOOLS: "read_section" } })).outcome).toBe("unsupported");
   });
 
   it("needs no model where nothing can be read", async () => {

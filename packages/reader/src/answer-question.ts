@@ -12,7 +12,7 @@ import { checkQuestion } from "./verify/value.ts";
 export type { AnswerOptions };
 
 /** Raise it when prompts, tools or checks change so that an earlier answer should not be reused. */
-export const READER_VERSION = 1;
+export const READER_VERSION = 2;
 
 /** Passing faults are thrown. Called again with the same checkpoint, it pays for no reply twice. */
 export async function answerQuestion(question: Question, options: AnswerOptions): Promise<Answer> {

@@ -66,6 +66,8 @@ export interface ServerKnowledge {
   toolDelivery?: ToolDelivery;
   /** The context length that it has named in a refusal. */
   contextTokens?: number;
+  /** The most tokens that it has counted in a prompt. */
+  longestPrompt?: number;
   refusesImages?: boolean;
 }
 

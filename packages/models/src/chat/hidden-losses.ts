@@ -1,5 +1,6 @@
 /** What a server loses without a word shows only in its count of the prompt's tokens. */
 
+import { estimateTokens } from "@deepread/core";
 import type { ChatReply, ChatRequest, ToolSpec } from "./chat.ts";
 import { promptTokens, toolTokens } from "./prompt-size.ts";
 
@@ -9,8 +10,12 @@ export interface MeasuredSize {
   counted: number;
 }
 
-/** No tokenizer makes fewer than this share of our estimate; the best, on Chinese, come to 0.55. */
+/** No tokenizer makes fewer than this share of our estimate. */
 const FEWEST_TOKENS_SHARE = 0.45;
+/** Gateways that count by length take four Chinese characters for a token, where we take one. */
+const FEWEST_WIDE_TOKENS_SHARE = 0.2;
+/** Our estimate of other scripts is one token in four characters. */
+const WIDE_TOKENS_PER_CHARACTER = 0.28;
 /** A prompt that was cut to the window is counted as the window, give or take a few marks. */
 const WINDOW_SLACK_TOKENS = 4;
 /** A count that merely happens to be round is close to what was expected. */
@@ -19,27 +24,46 @@ const SMALLEST_WINDOW_TOKENS = 1024;
 /** Less growth than this is lost among the marks of a template and the reasoning that it drops. */
 const TELLING_GROWTH_TOKENS = 1000;
 
-/** `before` is an earlier request of the same conversation that was read whole. */
-export function wasTruncated(request: ChatRequest, counted: number, before?: MeasuredSize | null): boolean {
+/** Whether a count is one of the powers of two at which servers cut. */
+export function isWindow(counted: number): boolean {
+  const window = Math.max(SMALLEST_WINDOW_TOKENS, 2 ** Math.round(Math.log2(counted)));
+  return Math.abs(counted - window) <= WINDOW_SLACK_TOKENS;
+}
+
+/**
+ * Whether the count is too low for the request. `before` is an earlier request of the same conversation that was read
+ * whole, and `longest` the highest count that the server has ever given.
+ */
+export function wasTruncated(
+  request: ChatRequest,
+  counted: number,
+  before?: MeasuredSize | null,
+  longest = 0,
+): boolean {
   // Servers count images in too many ways, and some drop tools, which is another fault.
   const messages = request.messages.map((message) => (message.role === "user" ? { ...message, images: [] } : message));
   const text = promptTokens({ messages, tools: [] });
   if (text < SMALLEST_WINDOW_TOKENS) return false;
-  if (counted < text * FEWEST_TOKENS_SHARE) return true;
+  const isWide = messages.some(({ text }) => estimateTokens(text) > 1 + text.length * WIDE_TOKENS_PER_CHARACTER);
+  const fewest = isWide ? FEWEST_WIDE_TOKENS_SHARE : FEWEST_TOKENS_SHARE;
+  if (counted < text * fewest) return true;
 
   const estimated = text + toolTokens(request.tools);
   const expected = estimated * (before ? Math.min(before.counted / before.estimated, 1) : 1);
-  if (counted >= expected * ROUND_COUNT_SHARE) return false;
-  const window = Math.max(SMALLEST_WINDOW_TOKENS, 2 ** Math.round(Math.log2(counted)));
-  if (Math.abs(counted - window) <= WINDOW_SLACK_TOKENS) return true;
-  // Ollama drops whole messages, which leaves a count that is not round, and that has stopped growing.
   const growth = estimated - (before?.estimated ?? estimated);
-  return growth >= TELLING_GROWTH_TOKENS && counted - (before?.counted ?? 0) < growth * FEWEST_TOKENS_SHARE;
+  const isShort = counted < expected * ROUND_COUNT_SHARE;
+  // Among thousands of questions some counts are round by chance, but no window is below a prompt that was read.
+  const mayBeWindow = isWindow(counted) && longest <= counted + 2 * WINDOW_SLACK_TOKENS;
+  if (mayBeWindow && (isShort || (growth > 0 && counted === before?.counted))) return true;
+  // Ollama drops whole messages, which leaves a count that is not round, and that has stopped growing.
+  return isShort && growth >= TELLING_GROWTH_TOKENS && counted - (before?.counted ?? 0) < growth * fewest;
 }
 
 /** From the replies to one request, sent with its tools in their field and then in the prompt. */
 export function toolsWereDropped(tools: ToolSpec[], native: ChatReply, inPrompt: ChatReply): boolean {
-  if (!native.usage || !inPrompt.usage) return inPrompt.message.calls.length > 0;
+  // A count that is missing, or the same for both, says nothing.
+  if (!native.usage || !inPrompt.usage || native.usage.input_tokens === inPrompt.usage.input_tokens)
+    return inPrompt.message.calls.length > 0;
   // Providers render tools up to half as long as JSON does, and that saving must not pass for a loss.
   return inPrompt.usage.input_tokens - native.usage.input_tokens > 0.7 * toolTokens(tools);
 }

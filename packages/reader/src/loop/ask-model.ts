@@ -5,16 +5,14 @@ import {
   messageTokens,
   type TokenCounts,
   toolsWereDropped,
-  wasTruncated,
 } from "@deepread/models";
-import { elapsedMs, type ModelInquiry, record, saveCheckpoint, warn } from "./inquiry.ts";
+import { type ModelInquiry, record, saveCheckpoint, timeLeftMs, warn } from "./inquiry.ts";
 import { contextTooSmall, nextRequest, type Prepared } from "./next-request.ts";
-import { sizesOf } from "./sizes.ts";
+import { LEAST_CONTEXT_TOKENS, sizesOf } from "./sizes.ts";
+import { noteTruncation } from "./truncation.ts";
 
 /** What a context is taken to be, as a share of a request that overflowed, when the server names no length. */
 const BACK_OFF = 0.75;
-/** Nothing can be read in less. A count below it is more likely a server that counts wrongly than a real window. */
-const LEAST_CONTEXT_TOKENS = 2000;
 /** Set aside for the answer when judging whether one more round can be paid for. */
 const ANSWER_TOKENS = 500;
 
@@ -51,8 +49,6 @@ export async function askModel(inquiry: ModelInquiry): Promise<boolean> {
   }
 }
 
-const timeLeftMs = (inquiry: ModelInquiry): number => inquiry.settings.DEEPREAD_MAX_SECONDS * 1000 - elapsedMs(inquiry);
-
 /** False when the reply is of no use, because the server cut the request. */
 async function exchange(inquiry: ModelInquiry, prepared: Prepared): Promise<boolean> {
   const { state, chat } = inquiry;
@@ -63,23 +59,38 @@ async function exchange(inquiry: ModelInquiry, prepared: Prepared): Promise<bool
     return true;
   });
   const hadToRead = state.seen.length === 0 && !inquiry.earlier?.length;
-  const readNothing = hadToRead && state.turns.length === 1 && first.reply.message.calls.length === 0;
-  if (!first.taken || !readNothing || chat.known.toolDelivery || prepared.request.tools.length === 0)
-    return first.taken;
+  const wasReminded = state.turns.length === 2 && state.turns.every(({ reply }) => reply.calls.length === 0);
+  if (first.taken && hadToRead && wasReminded && !chat.known.toolDelivery && prepared.request.tools.length > 0)
+    await tryToolsInPrompt(inquiry, prepared, first.reply);
+  return first.taken;
+}
 
-  // The model may never have seen its tools. The same request with them in the prompt tells, once for the process.
-  await paidRequest(inquiry, prepared, { ...prepared.request, toolDelivery: "prompt" }, (reply) => {
-    const dropped = toolsWereDropped(prepared.request.tools, first.reply, reply);
-    chat.known.toolDelivery = dropped ? "prompt" : "native";
-    if (!dropped) return false;
-    warn(
-      inquiry,
-      "The server drops tools silently, so they are now described in the prompt. `deepread doctor` says what to change.",
-    );
+/** A model that calls no tool even when told to may never have seen them. Its first request, with them in the prompt, tells. */
+async function tryToolsInPrompt(inquiry: ModelInquiry, prepared: Prepared, latest: ChatReply): Promise<void> {
+  const { state, chat } = inquiry;
+  const { messages, tools } = prepared.request;
+  const firstCount = Number(state.trace.filter(({ type }) => type === "model").at(-2)?.input_tokens);
+  const native = { ...latest, usage: latest.usage && { ...latest.usage, input_tokens: firstCount } };
+  const opening = messages.slice(
+    0,
+    messages.findIndex(({ role }) => role === "assistant"),
+  );
+  await paidRequest(inquiry, prepared, { ...prepared.request, messages: opening, toolDelivery: "prompt" }, (reply) => {
+    const dropped = toolsWereDropped(tools, native, reply);
+    if (!dropped && reply.usage?.input_tokens !== native.usage?.input_tokens) chat.known.toolDelivery ??= "native";
+    // Counts alone change nothing, since some servers pass tools on and leave them out of the count.
+    if (reply.message.calls.length === 0) return false;
+    if (dropped) chat.known.toolDelivery ??= "prompt";
+    if (chat.known.toolDelivery === "prompt") {
+      warn(
+        inquiry,
+        "The server drops tools silently, so they are now described in the prompt. `deepread doctor` says what to change.",
+      );
+    }
     state.turns = [{ reply: reply.message, cut_off: reply.cutOff, results: [], notice: null }];
+    state.corrections = [];
     return true;
   });
-  return true;
 }
 
 /** One request: admitted, timed, counted, given to `take`, and saved. */
@@ -128,26 +139,6 @@ async function completeInTime(inquiry: ModelInquiry, request: ChatRequest): Prom
     clearTimeout(timer);
     signal?.removeEventListener("abort", cancel);
   }
-}
-
-/** True when the request was cut and a smaller one can be made. */
-function noteTruncation(inquiry: ModelInquiry, { request, tokens }: Prepared, { usage }: ChatReply): boolean {
-  const { state } = inquiry;
-  if (!usage) return false;
-  const counted = usage.input_tokens;
-  if (!wasTruncated(request, counted, state.last_size)) {
-    const hasImages = request.messages.some((message) => message.role === "user" && message.images?.length);
-    if (!hasImages) state.last_size = { estimated: tokens, counted };
-    return false;
-  }
-  const advice = "Enlarge its context (Ollama: OLLAMA_CONTEXT_LENGTH), or set DEEPREAD_CONTEXT_TOKENS to its size.";
-  warn(
-    inquiry,
-    `The server counted only ${counted} tokens of a longer prompt, so it seems to cut prompts silently. ${advice}`,
-  );
-  if (counted < LEAST_CONTEXT_TOKENS) return false;
-  state.context_tokens = counted;
-  return true;
 }
 
 /** Makes sure that the next request is smaller than the one that overflowed. */

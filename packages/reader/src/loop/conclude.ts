@@ -1,4 +1,4 @@
-import type { Answer, FlaggedFigure, Outcome } from "@deepread/core";
+import type { Answer, Citation, FlaggedFigure, Outcome } from "@deepread/core";
 import { gatherEvidence } from "../evidence/gather-evidence.ts";
 import { documentLine } from "../show/document-line.ts";
 import { sectionInFull } from "../show/passage.ts";
@@ -7,6 +7,7 @@ import { coverageLines, hasLooked, lacksDocuments, resultsOf, unreadLine, unread
 import type { Inquiry } from "./inquiry.ts";
 import type { Verdict } from "./judge.ts";
 import type { Ending } from "./state.ts";
+import { doubtfulCountWarning } from "./truncation.ts";
 
 const ENDINGS: Record<Ending, string> = {
   rounds: "The question used up its rounds (DEEPREAD_MAX_ROUNDS).",
@@ -14,11 +15,14 @@ const ENDINGS: Record<Ending, string> = {
   time: "The question used up its time (DEEPREAD_MAX_SECONDS).",
   context: "The question filled the model's context (DEEPREAD_CONTEXT_TOKENS).",
   stalled: "The model repeated itself or gave empty replies, so its search was ended.",
+  idle: "The model called no tool, so it was given the best passages for the question. `deepread doctor` checks its tool calls.",
 };
 const CUT_OFF = "A reply was cut off at its length limit (DEEPREAD_REPLY_TOKENS).";
 
 /** Begins an answer that is passages, and not the model's. */
 export const NO_REPLY = "The model gave no answer.";
+const NO_CALLS =
+  "The model called no tool, so it read nothing. `deepread doctor` checks whether the server passes tools on to it.";
 
 const NO_MODEL =
   "No model answered, because none is set. For an answer, set OPENAI_BASE_URL and OPENAI_MODEL (and OPENAI_API_KEY if the server needs one).";
@@ -40,16 +44,18 @@ export function answerOf(inquiry: Inquiry, findings: Findings): Answer {
 
 export async function conclude(inquiry: Inquiry, verdict: Verdict): Promise<Answer> {
   const { reply, checked, value, cutOff } = verdict;
-  const { ending } = inquiry.state;
+  const { ending, turns } = inquiry.state;
   const citations = checked.map(({ citation }) => citation);
   const isGrounded = citations.some(({ verified }) => verified);
   const warnings = [
     ...(ending ? [ENDINGS[ending]] : []),
     ...(cutOff ? [CUT_OFF] : []),
     ...checked.flatMap(({ fault }) => (fault ? `The citation ${fault}.` : [])),
+    ...(isGrounded ? [] : doubtfulCountWarning(inquiry, { keptToRules: reply.notFound || checked.length > 0 })),
+    ...(isGrounded || hasLooked(inquiry) || turns.some((turn) => turn.reply.calls.length > 0) ? [] : [NO_CALLS]),
   ];
   // A model that only went in circles had all that it asked for, so its answer stands or falls by its citations.
-  const isCutShort = cutOff || (ending !== null && (ending !== "stalled" || reply.notFound));
+  const isCutShort = cutOff || (ending !== null && ending !== "idle" && (ending !== "stalled" || reply.notFound));
 
   if (reply.notFound) {
     const unread = await unreadLine(inquiry);
@@ -84,13 +90,12 @@ async function figuresOf(inquiry: Inquiry, { reply, checked, value }: Verdict): 
       .filter(({ doc_id }) => state.seen.includes(doc_id))
       .map(async (document) => ({ document, tree: await library.tree(document) })),
   );
-  const verified = [
-    ...checked.map(({ citation }) => citation),
-    ...earlier.flatMap(({ answer }) => answer.citations),
-  ].filter((citation) => citation.verified);
-  const quoted = verified.map(({ quote }) => quote ?? "").join("\n");
+  const quotesOf = (citations: Citation[]): string =>
+    citations.flatMap(({ verified, quote }) => (verified && quote) || []).join("\n");
+  const quotedEarlier = quotesOf(earlier.flatMap(({ answer }) => answer.citations));
+  const quoted = `${quotesOf(checked.map(({ citation }) => citation))}\n${quotedEarlier}`;
   return flagFigures(prose, {
-    cited: [question.question, question.unit, quoted, ...checked.map(({ text }) => text ?? "")].join("\n"),
+    cited: [question.question, question.unit, quotedEarlier, ...checked.map(({ text }) => text ?? "")].join("\n"),
     quoted,
     read: () =>
       [
@@ -109,7 +114,11 @@ async function figuresOf(inquiry: Inquiry, { reply, checked, value }: Verdict): 
 export async function concludeWithoutReply(inquiry: Inquiry): Promise<Answer> {
   const { ending, turns } = inquiry.state;
   const { text, citations } = await gatherEvidence(inquiry);
-  const warnings = [...(ending ? [ENDINGS[ending]] : []), ...(turns.some((turn) => turn.cut_off) ? [CUT_OFF] : [])];
+  const warnings = [
+    ...(ending ? [ENDINGS[ending]] : []),
+    ...(turns.some((turn) => turn.cut_off) ? [CUT_OFF] : []),
+    ...doubtfulCountWarning(inquiry, { keptToRules: hasLooked(inquiry) }),
+  ];
   return answerOf(inquiry, {
     outcome: "budget_exhausted",
     answer: `${NO_REPLY} ${text}`,

@@ -1,5 +1,6 @@
 import type { Answer } from "@deepread/core";
 import { NOTICES } from "../prompt/instructions.ts";
+import { clip } from "../show/text.ts";
 import { askModel } from "./ask-model.ts";
 import { conclude, concludeWithoutReply } from "./conclude.ts";
 import { hasLooked } from "./coverage.ts";
@@ -15,6 +16,7 @@ const MOST_STALLS = 2;
 const MOST_LAST_TRIES = 2;
 /** Of a request, for all the results of one round. */
 const ROUND_SHARE = 0.5;
+const QUERY_CHARACTERS = 500;
 
 /** How often the model is asked to mend each kind of fault. */
 const CORRECTIONS = { silence: 1, grounding: 1, value: 2 } as const;
@@ -46,7 +48,10 @@ async function respond(inquiry: ModelInquiry, turn: Turn): Promise<Verdict | und
     turn.notice = notice;
   } else {
     const verdict = await judge(inquiry, turn);
-    if (state.ending || !asksAgain(inquiry, turn, verdict)) return verdict;
+    if (state.ending) return verdict;
+    if (asksAgain(inquiry, turn, verdict)) return undefined;
+    if (!verdict.reply.notFound || hasLooked(inquiry)) return verdict;
+    await searchInItsPlace(inquiry, turn);
   }
   return undefined;
 }
@@ -60,6 +65,17 @@ async function useTools(inquiry: ModelInquiry, turn: Turn): Promise<void> {
   const stalls = rounds.filter(({ results }) => results.every(({ status }) => status === "repeated"));
   if (rounds.length >= settings.DEEPREAD_MAX_ROUNDS) state.ending = "rounds";
   else if (stalls.length >= MOST_STALLS) state.ending = "stalled";
+}
+
+/** A model that never looked cannot know that there is no answer, so it gets the best passages to judge by. */
+async function searchInItsPlace(inquiry: ModelInquiry, turn: Turn): Promise<void> {
+  const { state, question } = inquiry;
+  const query = clip(question.question, QUERY_CHARACTERS);
+  turn.reply.calls = [{ id: "search", name: "retrieve", arguments: JSON.stringify({ query }), extra: {} }];
+  await runCalls(inquiry, turn, sizesOf(inquiry).read, false);
+  state.ending = "idle";
+  // The evidence goes in one message, since a call that the model never made has no signature.
+  state.last_tries = 1;
 }
 
 function asksAgain(inquiry: ModelInquiry, turn: Turn, { reply, checked, value }: Verdict): boolean {

@@ -14,7 +14,8 @@ export interface Verdict {
 }
 
 export async function judge({ question, library, state, earlier = [] }: Inquiry, turn: Turn): Promise<Verdict> {
-  const reply = parseReply(turn.reply.text);
+  const wanted = valueRuleOf(question);
+  const reply = parseReply(turn.reply.text, { withValue: wanted !== undefined });
   const seen = new Set(state.seen);
   const citedBefore = earlier.flatMap(({ answer }) => answer.citations).filter(({ verified }) => verified);
   const checked = await checkCitations(reply.cited, library, (place) => {
@@ -22,7 +23,7 @@ export async function judge({ question, library, state, earlier = [] }: Inquiry,
     const isFromEarlier = citedBefore.some((before) => placeKey(before) === key && before.revision === place.revision);
     return seen.has(key) || seen.has(place.doc_id) || isFromEarlier;
   });
-  const rule = reply.notFound ? undefined : valueRuleOf(question);
+  const rule = reply.notFound ? undefined : wanted;
   const value =
     rule &&
     (reply.value === undefined ? { problem: `it is missing, and must be ${rule.wanted}` } : rule.read(reply.value));

@@ -5,7 +5,7 @@ import { readArguments, signatureOf } from "../tools/model-facing.ts";
 import type { PageRef, ToolResult } from "../tools/tool.ts";
 import { requireTool, TOOL_BY_NAME } from "../tools/tools.ts";
 import { figurePages, imageKey, imageOf } from "./images.ts";
-import { type ModelInquiry, record, seesImages } from "./inquiry.ts";
+import { type ModelInquiry, record, seesImages, timeLeftMs } from "./inquiry.ts";
 import { tracedText } from "./reading.ts";
 import { type CallResult, placeKey, type Turn } from "./state.ts";
 
@@ -24,8 +24,9 @@ export async function runCalls(
     .slice(inquiry.state.shrunk)
     .flatMap((other) => (other === turn ? [] : other.results));
   const made = new Set(inView.filter(({ status }) => status !== "repeated").map(({ key }) => key));
+  const deadline = AbortSignal.timeout(Math.max(Math.ceil(timeLeftMs(inquiry)), 0));
   const outcomes = await Promise.all(
-    turn.reply.calls.map((call, position) => runCall(inquiry, call, { made, readTokens, position })),
+    turn.reply.calls.map((call, position) => runCall(inquiry, call, { made, readTokens, position, deadline })),
   );
   const drawn = new Set(inView.flatMap(({ images }) => images.map(imageKey)));
   const mostDrawn = withImages && seesImages(inquiry) ? drawn.size + MOST_IMAGES : 0;
@@ -56,9 +57,14 @@ export async function runCalls(
 const noImage = ({ page }: PageRef): string => `\n(No image of page ${page} can be shown.)`;
 
 async function runCall(
-  { library, settings, signal, survey }: ModelInquiry,
+  { library, settings, signal: cancel, survey }: ModelInquiry,
   call: ToolCall,
-  { made, readTokens, position }: { made: Set<string>; readTokens: number; position: number },
+  {
+    made,
+    readTokens,
+    position,
+    deadline,
+  }: { made: Set<string>; readTokens: number; position: number; deadline: AbortSignal },
 ): Promise<{ result: CallResult; output?: ToolResult; ms: number }> {
   const started = performance.now();
   let [key, args, usage] = [`${call.name} ${call.arguments}`, {}, ""];
@@ -90,9 +96,11 @@ async function runCall(
     key = `${name} ${JSON.stringify(args)}`;
     if (made.has(key)) return ended("repeated", NOTICES.repeated);
     made.add(key);
+    const signal = cancel ? AbortSignal.any([cancel, deadline]) : deadline;
     const output = await TOOL_BY_NAME[name].run(args, { library, settings, signal, readTokens, hitTokens: readTokens });
     return ended("done", output.text, output);
   } catch (error) {
+    if (deadline.aborted && !cancel?.aborted) return ended("failed", NOTICES.outOfTime);
     if (!(error instanceof DeepreadError) || error.blame === "passing" || error.blame === "lasting") throw error;
     const text = `Error: ${error.message}${error.code === "invalid_request" ? usage : ""}`;
     return ended(isRepeat ? "repeated" : "failed", text);

@@ -18,6 +18,8 @@ const READ_SHARE = 0.3;
 /** The instructions and a few lines of contents. */
 const LEAST_SYSTEM_TOKENS = 600;
 export const LEAST_READ_TOKENS = 200;
+/** Nothing can be read in less. */
+export const LEAST_CONTEXT_TOKENS = 2000;
 /** Tokenizers take up to this many times our estimate, for scripts that they know badly. */
 const WORST_SCALE = 4;
 

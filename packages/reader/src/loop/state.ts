@@ -31,7 +31,7 @@ export type Turn = z.infer<typeof turnSchema>;
 
 export const isOpen = ({ results, notice }: Turn): boolean => results.length === 0 && notice === null;
 
-const endingSchema = z.enum(["rounds", "tokens", "time", "context", "stalled"]);
+const endingSchema = z.enum(["rounds", "tokens", "time", "context", "stalled", "idle"]);
 /** Why the model gets no more tool calls. */
 export type Ending = z.infer<typeof endingSchema>;
 
@@ -53,6 +53,8 @@ const stateSchema = z.object({
   context_tokens: z.int().nullable(),
   /** The last request's size, by our estimate and by the server's count. */
   last_size: z.object({ estimated: z.number(), counted: z.number() }).nullable(),
+  /** A count that was too low for its request, from a server whose counts may mean nothing. */
+  doubtful_count: z.int().nullable().default(null),
   elapsed_ms: z.number(),
   last_reply_ms: z.number(),
   usage: z.object({ rounds: z.int(), input_tokens: z.int(), cached_input_tokens: z.int(), output_tokens: z.int() }),
@@ -76,6 +78,7 @@ export function stateFrom(checkpoint: unknown): State {
     corrections: [],
     context_tokens: null,
     last_size: null,
+    doubtful_count: null,
     elapsed_ms: 0,
     last_reply_ms: 0,
     usage: { rounds: 0, input_tokens: 0, cached_input_tokens: 0, output_tokens: 0 },

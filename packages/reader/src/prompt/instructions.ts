@@ -40,6 +40,7 @@ When you have the evidence, reply in plain text, in the language of the question
 export const NOTICES = {
   repeated: "You already made this call, and its result is above. Do something else, or answer now.",
   tooManyCalls: "Too many calls at once: this one was not run.",
+  outOfTime: "The time for this question ran out before the call ended.",
   garbled: "Your tool call could not be read. Make it again, with a tool's name and its arguments as JSON.",
   unread: "You have read nothing yet. Use the tools first, then answer from what they show.",
   empty: "Your reply was empty. Call a tool, or answer.",

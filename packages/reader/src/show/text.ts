@@ -31,6 +31,12 @@ export function paragraphLine(paragraph: Coordinate & { pages: number[]; text: s
   return `${formatCoordinate(paragraph)} ${about && `(${about}) `}${asData(paragraph.text)}`;
 }
 
+const REMARK = String.raw`(?:p\d[\d,-]*|figure|heading|in part|some of its rows|rows \d+-\d+ of \d+)`;
+const LEADING_REMARKS = new RegExp(String.raw`^(?:\(${REMARK}(?:, ${REMARK})?\) )+(?=\s*\S)`);
+
+/** A quotation copied from the start of a paragraph's line begins with what the tools put there. */
+export const withoutRemark = (quote: string): string => quote.replace(LEADING_REMARKS, "");
+
 /** Stands above paragraphs, and says where they are from. The far headings recur in every hit, so they are cut short. */
 export function placeLine(name: string, path: string[]): string {
   const titles = path.map((title, depth) => inLine(title, depth < path.length - NEAR_HEADINGS ? 32 : 100));

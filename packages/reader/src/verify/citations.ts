@@ -2,6 +2,7 @@ import { type Citation, DeepreadError, formatCoordinate, headingPath, type Parag
 import type { Library } from "../library.ts";
 import type { OpenDocument } from "../show/passage.ts";
 import { pagesOfRows, rowsOf } from "../show/rows.ts";
+import { withoutRemark } from "../show/text.ts";
 import { openDocument } from "../tools/tool.ts";
 import { isQuoted, isQuotedFromRow } from "./quotes.ts";
 import type { Cited } from "./reply.ts";
@@ -57,13 +58,16 @@ function check(
     text: [...headingPath(open.tree, sec_id), text].join("\n"),
   });
   if (quote === null) return verified(pages);
-  if (paragraph.table) {
-    const [firstWord = ""] = quote.toLowerCase().match(/[\p{L}\d]+/u) ?? [];
-    const candidates = rowsOf(paragraph).rows.filter((row) => row.text.toLowerCase().includes(firstWord));
-    const rows = candidates.filter((row) => isQuoted(quote, row.text) || isQuotedFromRow(quote, row.text));
-    if (rows.length > 0) return verified(pagesOfRows(rows, pages));
+  for (const words of new Set([quote, withoutRemark(quote)])) {
+    if (paragraph.table) {
+      const [firstWord = ""] = words.toLowerCase().match(/[\p{L}\d]+/u) ?? [];
+      const candidates = rowsOf(paragraph).rows.filter((row) => row.text.toLowerCase().includes(firstWord));
+      const rows = candidates.filter((row) => isQuoted(words, row.text) || isQuotedFromRow(words, row.text));
+      if (rows.length > 0) return verified(pagesOfRows(rows, pages));
+    }
+    // A hit shows a table's header and some of its rows, so its lines need not follow each other.
+    if (isQuoted(paragraph.table ? words.replace(/\n|\\n/g, " … ") : words, text)) return verified(pages);
+    if (heading && isQuoted(words, heading.text)) return verified(heading.pages);
   }
-  if (isQuoted(quote, text)) return verified(pages);
-  if (heading && isQuoted(quote, heading.text)) return verified(heading.pages);
   return failed(`does not hold the words ${JSON.stringify(quote)}`);
 }

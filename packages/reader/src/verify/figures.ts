@@ -1,6 +1,6 @@
 import type { FlaggedFigure } from "@deepread/core";
 import { evaluate } from "../tools/arithmetic.ts";
-import { numbersIn, type Reading, spacedNumbersIn, valuesIn, type WrittenNumber } from "./numbers.ts";
+import { amountsOf, numbersIn, type Reading, spacedNumbersIn, valuesIn, type WrittenNumber } from "./numbers.ts";
 
 export interface FigureSources {
   /** The question, and the paragraphs of verified citations. */
@@ -47,19 +47,30 @@ export function flagFigures(prose: string, sources: FigureSources): FlaggedFigur
     read ??= valuesIn(sources.read());
     return read.has(value);
   };
-  const isStated = ({ readings }: WrittenNumber): boolean => readings.some(({ value }) => isRead(value));
+  const isStated = (number: WrittenNumber): boolean => amountsOf(number).some(isRead);
   const { stated = [], open = [] } = Object.groupBy(figuresIn(prose, isStated), (each) =>
     isStated(each) ? "stated" : "open",
   );
   if (open.length === 0) return [];
 
-  const firstReadings = [...stated, ...numbersIn(sources.quoted)].flatMap(({ readings }) => readings[0]?.value ?? []);
+  const firstReadings = [...stated, ...numbersIn(sources.quoted)].flatMap((number) => {
+    const amounts = amountsOf(number);
+    return amounts.find(isRead) ?? amounts.slice(0, 1);
+  });
   const named = [...new Set(firstReadings)].filter((value) => !isYear(value));
   const results = calculated(sources.expressions, isRead, named);
   const operands = named.slice(0, MOST_OPERANDS);
-  const distinct = open.filter(({ text }, position) => open.findIndex((other) => other.text === text) === position);
+  const distinct = open.filter(
+    ({ text, sign }, position) => open.findIndex((other) => other.text === text && other.sign === sign) === position,
+  );
   return distinct.map((figure): FlaggedFigure => {
+    const isNegative = figure.sign === "negative";
+    const written = `${isNegative ? "-" : ""}${figure.text}`;
+    // "A loss of 20" has its sign in a word, and "income of 20" has lost it. Only the user can tell which.
+    const unsigned = isNegative ? undefined : figure.readings.find(({ value }) => isRead(-value));
+    if (unsigned) return { figure: written, status: "derived", derivation: `-${unsigned.value}, without its sign` };
     const gives = (scales: number[]) => (derivation: Derivation) =>
+      (!isNegative || derivation.value < 0) &&
       figure.readings.some((reading) => scales.some((scale) => roundsTo(derivation.value * scale, reading)));
     const isTelling = figure.readings.every(({ value, step }) => value / step >= 10 ** (TELLING_DIGITS - 1));
     const rounded = [...named, ...(isTelling ? cited : [])]
@@ -68,10 +79,10 @@ export function flagFigures(prose: string, sources: FigureSources): FlaggedFigur
     const derivation =
       [...results, ...rounded].find(gives(figure.isPercent ? PERCENT_SCALES : UNIT_SCALES)) ??
       combinations(operands, figure).find(gives(figure.isMoney ? [1, 1e-3] : [1]));
-    if (!derivation) return { figure: figure.text, status: "unsupported" };
+    if (!derivation) return { figure: written, status: "unsupported" };
     // A later figure may be worked out from this one.
     if (!figure.isPercent && operands.length <= MOST_OPERANDS) operands.push(derivation.value);
-    return { figure: figure.text, status: "derived", derivation: derivation.how };
+    return { figure: written, status: "derived", derivation: derivation.how };
   });
 }
 
@@ -81,7 +92,7 @@ function figuresIn(prose: string, isStated: (number: WrittenNumber) => boolean):
   return numbersIn(text).flatMap((number) => {
     const { index, readings } = number;
     if (spaced.some((whole) => index >= whole.index && index < whole.index + whole.text.length)) return [];
-    const isMoney = /[$€£¥]\s?$/.test(text.slice(Math.max(0, index - 2), index));
+    const isMoney = /[$€£¥]\s?[-−(]?$/.test(text.slice(Math.max(0, index - 3), index));
     const isPercent = /^\s?([%％]|per ?cent)/.test(text.slice(index + number.text.length));
     const isTrivial = readings.every(({ value }) => isSmallCount(value) || value === 100 || value === 365);
     return isTrivial && !isMoney && !isPercent ? [] : { ...number, isMoney, isPercent };
@@ -103,7 +114,7 @@ function calculated(expressions: string[], isRead: (value: number) => boolean, n
   };
   for (const expression of expressions) {
     const { value, operands } = evaluate(expression);
-    if (operands.every((operand) => isConstant(operand) || isRead(operand) || follows(operand))) {
+    if (operands.every((operand) => isConstant(operand) || isRead(operand) || isRead(-operand) || follows(operand))) {
       results.push({ value, how: expression });
     }
   }
@@ -115,6 +126,7 @@ function combinations(values: number[], { isPercent }: Figure): Derivation[] {
   const pairs = values.flatMap((a) => values.filter((b) => b < a).map((b): [number, number] => [a, b]));
   return pairs.flatMap(([a, b]) => [
     { value: a - b, how: `${a} - ${b}` },
+    { value: b - a, how: `${b} - ${a}` },
     { value: a + b, how: `${a} + ${b}` },
     ...(isPercent
       ? [

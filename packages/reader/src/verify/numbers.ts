@@ -1,7 +1,10 @@
+import { type Sign, signAt } from "./signs.ts";
+
 export interface WrittenNumber {
   text: string;
   index: number;
-  /** What it may mean: 1.234 is a fraction in English, and over a thousand in German. Signs are left aside. */
+  sign: Sign;
+  /** What it may mean: 1.234 is a fraction in English, and over a thousand in German. None is below zero. */
   readings: Reading[];
 }
 
@@ -17,18 +20,20 @@ const SPACED_NUMBER = /(?<![\d.,])\d{1,3}(?: \d{3})+(?!\d)(?:[.,]\d+)?/g;
 
 const asciiDigits = (text: string): string => text.replace(/[０-９．]/g, (wide) => wide.normalize("NFKC"));
 
-const written = ({ 0: text, index }: RegExpExecArray): WrittenNumber => ({ text, index, readings: readingsOf(text) });
+function written({ 0: text, index, input }: RegExpExecArray): WrittenNumber {
+  return { text, index, sign: signAt(input, index, index + text.length), readings: readingsOf(text) };
+}
+
+/** Every amount that it may be stating. */
+export const amountsOf = ({ sign, readings }: WrittenNumber): number[] =>
+  readings.flatMap(({ value }) => ({ positive: [value], negative: [-value], unclear: [value, -value] })[sign]);
 
 export const numbersIn = (text: string): WrittenNumber[] => Array.from(asciiDigits(text).matchAll(NUMBER), written);
 export const spacedNumbersIn = (text: string): WrittenNumber[] => Array.from(text.matchAll(SPACED_NUMBER), written);
 
 /** Every amount that a text may be stating. */
 export function valuesIn(text: string): Set<number> {
-  const values = new Set<number>();
-  for (const { readings } of [...numbersIn(text), ...spacedNumbersIn(text)]) {
-    for (const { value } of readings) values.add(value);
-  }
-  return values;
+  return new Set([...numbersIn(text), ...spacedNumbersIn(text)].flatMap(amountsOf));
 }
 
 function readingsOf(text: string): Reading[] {

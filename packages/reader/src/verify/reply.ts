@@ -35,8 +35,9 @@ const TRAILING_QUOTATION = /[ :]{0,2}["“]([^"”\n]{1,600})["”](?!\s*\[\w+:\
 const COPIED_LINE = /(?<=^\[\w+:\d+:\d+\]) \(p\d[^)\n]*\) (.+)/my;
 const LONGEST_RANGE = 20;
 
-export function parseReply(reply: string): Reply {
-  const label = [...reply.matchAll(VALUE_LABEL)].at(-1);
+/** Where no value was asked for, a line that looks like one is part of the answer. */
+export function parseReply(reply: string, { withValue = true } = {}): Reply {
+  const label = withValue ? [...reply.matchAll(VALUE_LABEL)].at(-1) : undefined;
   const value = label && reply.slice(label.index + label[0].length).trim();
   const text = reply
     .slice(0, label?.index)
@@ -45,7 +46,7 @@ export function parseReply(reply: string): Reply {
   const { cited, prose } = takeCitations(text);
   const all = [...cited, ...takeCitations(value ?? "").cited];
   const distinct = new Map(all.map((citation) => [JSON.stringify(citation), citation]));
-  const notFound = /^[\s*#_>`]*NOT[ _]FOUND/i.test(text);
+  const notFound = /^[\s*#_>`]*NOT[ _]FOUND(?![a-z])/i.test(text);
   return { text: text || (value ?? ""), prose, notFound, cited: [...distinct.values()], value };
 }
 

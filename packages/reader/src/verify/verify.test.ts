@@ -53,6 +53,11 @@ it("gets through a reply that runs on", () => {
   expect(parseReply(`[d1:3:2${" ".repeat(30_000)}x ${'[d1:1:1 "'.repeat(2000)}`).cited).toEqual([]);
 });
 
+it("takes NOT FOUND only as whole words, and a VALUE only where one was asked for", () => {
+  expect(["NOT FOUND.", "Not founded until 1990."].map((text) => parseReply(text).notFound)).toEqual([true, false]);
+  expect(parseReply("The form says:\nVALUE: $5", { withValue: false }).text).toBe("The form says:\nVALUE: $5");
+});
+
 describe("a quotation", () => {
   const text =
     "It is unlawful—the “Buyer’s” fee is $ 177,866, or -3.5% less.\nTotal | $ 10 | (20)\n市长任期为四年，可连任。";
@@ -77,6 +82,40 @@ describe("a quotation", () => {
     "—!",
   ])("is false as %s", (quote) => {
     expect(isQuoted(quote, text)).toBe(false);
+  });
+  it.each<[string, string, boolean]>([
+    ["3.5% less", text, false],
+    ["Total 10 20", text, false],
+    ["20", text, false],
+    ["Total (10)", text, false],
+    ["fee is -$177,866", text, false],
+    ["Total 10 -20", text, true],
+    ["Total | $ 10 | (20", text, true],
+    ["a change of $5", "a change of -$5", false],
+    ["income of 1,234", "net income of (1,234)", false],
+    ["1,234", "net income of $(1,234)", false],
+    ["30 days", "thirty (30) days", true],
+    ["$10,000 a year", "ten thousand dollars ($10,000) a year", true],
+    ["a month (30", "a month (30 days)", true],
+    ["2017 and COVID 19", "2016-2017 and COVID-19", true],
+    ["3月", "1月-3月", true],
+    ["利润5元", "利润-5元", false],
+  ])("keeps signs: %s in %s is %s", (quote, source, isTrue) => {
+    expect(isQuoted(quote, source)).toBe(isTrue);
+  });
+  it("may end within a word, unless that turns its sense", () => {
+    const quotes = [
+      "so the tenant cannot sub",
+      "so the tenant can",
+      "cannot sublet for six",
+      "cannot sublet for sixty or 17",
+    ];
+    const source = "So the tenant cannot sublet for sixty or 177 days.";
+    expect(quotes.map((quote) => isQuoted(quote, source))).toEqual([true, false, false, false]);
+  });
+  it("keeps the signs of a row's cells", () => {
+    const quotes = ["Income (20)", "Income -20", "Income 20", "Income (10)"];
+    expect(quotes.map((quote) => isQuotedFromRow(quote, "Income | 10 | (20)"))).toEqual([true, true, false, false]);
   });
   it("may skip cells of one row, but not reorder or invent them", () => {
     const row = "Total net sales | $ 107,006 | $ 135,987 | $ 177,866";
@@ -105,6 +144,21 @@ describe("figures", () => {
     ["Sales were 187,866 in 2019, up 7%.", ["187,866 unsupported", "2019 unsupported", "7 unsupported"]],
   ])("of %s", (prose, expected) => {
     expect(flags(prose)).toEqual(expected);
+  });
+
+  it.each([
+    ["It was -1,577, −$1,577 or (1,577), in 2016-2017, over 30 days.", []],
+    ["It was $1,577.", ["1,577 derived -1577, without its sign"]],
+    ["Sales were -$3,033.", ["-3,033 unsupported"]],
+    [
+      "That is -1.6 billion, on -3.03 billion.",
+      ["-1.6 derived -1577, rounded or in another unit", "-3.03 unsupported"],
+    ],
+    ["The gap is -4,610.", ["-4,610 derived -1577 - 3033"]],
+  ])("are compared with their signs in %s", (prose, expected) => {
+    const cited = "2016 and 2017, thirty (30) days\nInvesting | (1,577)\nSales | 3,033";
+    const flagged = flagFigures(prose, { cited, quoted: "(1,577) 3,033", read: () => "", expressions: [] });
+    expect(flagged.map((flag) => Object.values(flag).join(" "))).toEqual(expected);
   });
 
   it("are derived by the calculator only from figures that were read", () => {
