@@ -36,6 +36,7 @@ export function buildProgram(): Command {
   addAsking(program.commandsGroup("Ask:"));
   addReading(program.commandsGroup("Read:"));
   addJobs(program.commandsGroup("Jobs:"));
+  addEvaluating(program.commandsGroup("Evaluate:"));
   addOperating(program.commandsGroup("Operate:"));
   return program;
 }
@@ -146,6 +147,36 @@ function addJobs(program: Command): void {
     .action(lazy(jobs, "resume"));
   command(program, "retry <id>", "rerun what failed in a job", [...exportOptions(), noWait()]).action(
     lazy(jobs, "retry"),
+  );
+}
+
+function addEvaluating(program: Command): void {
+  const evaluation = () => import("./commands/eval.ts");
+
+  command(program, "eval <questions>", "score methods of reading on questions whose answers are known", capOptions())
+    .option(
+      "--method <name>",
+      "deepread (the default), deepread-window, search-only, read-only, one-pass or all; may be repeated",
+      repeated,
+    )
+    .option("--judge <model>", "a model that marks the answers; may be repeated", repeated)
+    .option("--out <dir>", "write report.html and report.json, with every trace")
+    .option("--docs <dir>", "the documents; docs/ beside the questions without it")
+    .option("--corpus <name>", "the corpus; one of the documents' own without it")
+    .option("--sample <n>", "only so many questions, drawn by the seed", wholeNumber)
+    .option("--seed <n>", "of that draw", wholeNumber)
+    .option("--top-k <n>", "hits that an agent's search shows", wholeNumber)
+    .option("--chunks <n>", "chunks that one-pass reads (10)", wholeNumber)
+    .option("--chunk-tokens <n>", "their size (800); they overlap by half", wholeNumber)
+    .option("--whole-documents", "give the agents short documents whole")
+    .option("--whole-corpus", "do not say which document a question is about")
+    .option("--price-input <amount>", "of a million input tokens", amount)
+    .option("--price-cached-input <amount>", "of a million cached input tokens", amount)
+    .option("--price-output <amount>", "of a million output tokens", amount)
+    .option("--fresh", "ask again what an earlier run has answered")
+    .action(lazy(evaluation, "evaluate"));
+  command(program, "compare <before> <after>", "compare two folders of `eval --out`, question by question").action(
+    lazy(evaluation, "compare"),
   );
 }
 

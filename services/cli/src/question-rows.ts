@@ -58,20 +58,25 @@ const COLUMNS = new Map<string, (value: unknown) => object>(
   }),
 );
 
-function questionOf(row: Row): BatchQuestion {
+export function questionOf(row: Row): BatchQuestion {
   if ("error" in row) return { row: row.row, invalid: row.error };
   const given = Object.entries(row.values).filter(([, value]) => value !== null && value !== "");
   const fields = given.map(([column, value]) => COLUMNS.get(column)?.(value));
   return Object.assign({ row: row.row, question: "" }, ...fields);
 }
 
-/** Rows are checked where the batch is planned, so that a bad one still has its row in the results. */
-export async function readQuestions(path: string): Promise<BatchQuestion[]> {
+export async function readQuestionRows(path: string): Promise<Row[]> {
   const rows = await readRows(await readUserFile(path), path).catch((thrown: unknown) => {
     const { code, message } = toDeepreadError(thrown);
     throw new DeepreadError(code === "invalid_request" ? "damaged_file" : code, `${path}: ${message}`);
   });
   if (rows.length === 0) throw new DeepreadError("empty_file", `${path}: it holds no questions`);
+  return rows;
+}
+
+/** Rows are checked where the batch is planned, so that a bad one still has its row in the results. */
+export async function readQuestions(path: string): Promise<BatchQuestion[]> {
+  const rows = await readQuestionRows(path);
   const unused = new Set(
     rows.flatMap((row) => ("values" in row ? Object.keys(row.values) : [])).filter((column) => !COLUMNS.has(column)),
   );

@@ -15,13 +15,16 @@ export interface CapFlags {
   maxCost?: number;
 }
 
-interface BatchFlags extends SubmitFlags, ExportFlags, CapFlags {
+interface BatchFlags extends SubmitFlags, ExportFlags, CapFlags, PriceFlags {
   doc?: string[];
   where?: Metadata;
   eachDocument?: boolean;
   estimate?: boolean;
   sample?: number;
   fresh?: boolean;
+}
+
+export interface PriceFlags {
   priceInput?: number;
   priceCachedInput?: number;
   priceOutput?: number;
@@ -29,11 +32,11 @@ interface BatchFlags extends SubmitFlags, ExportFlags, CapFlags {
 
 const FAILURES_SHOWN = 20;
 
-function pricesOf({
+export function pricesOf({
   priceInput: input,
   priceOutput: output,
   priceCachedInput: cached_input,
-}: BatchFlags): Prices | undefined {
+}: PriceFlags): Prices | undefined {
   if (input !== undefined && output !== undefined) return { input, output, cached_input };
   if ((input ?? output ?? cached_input) === undefined) return undefined;
   throw new DeepreadError("invalid_request", "Prices need both --price-input and --price-output.");

@@ -1,0 +1,62 @@
+import { DeepreadError, type Settings, toDeepreadError } from "@deepread/core";
+import { type Chat, openChat } from "@deepread/models";
+import { type BlobStore, digestOf, getJson, putJson } from "@deepread/store";
+import pLimit from "p-limit";
+import { z } from "zod";
+import type { Gold } from "../gold.ts";
+import { type Verdict, verdictSchema } from "../report.ts";
+import type { Said } from "../strict/check.ts";
+import { askJudge, messagesFor } from "./ask-judge.ts";
+
+/** Each judge's verdict on an answer, by model. */
+export type Panel = (gold: Gold, said: Said | undefined) => Promise<Record<string, Verdict>>;
+
+const STORED = { name: "verdict", version: 1, schema: z.object({ verdict: verdictSchema }) };
+
+/** Verdicts are kept in `cache`, so that a second run pays for none. */
+export function openPanel(models: string[], settings: Settings, cache: BlobStore): Panel {
+  const { JUDGE_BASE_URL, JUDGE_API_KEY, OPENAI_BASE_URL, OPENAI_API_KEY, OPENAI_TIMEOUT_SECONDS } = settings;
+  if (models.length > 0 && !JUDGE_BASE_URL && !OPENAI_BASE_URL)
+    throw new DeepreadError("invalid_settings", "--judge needs JUDGE_BASE_URL or OPENAI_BASE_URL.");
+  const server = {
+    OPENAI_BASE_URL: JUDGE_BASE_URL ?? OPENAI_BASE_URL,
+    // One server's key is never sent to another.
+    OPENAI_API_KEY: JUDGE_API_KEY ?? (JUDGE_BASE_URL ? undefined : OPENAI_API_KEY),
+    OPENAI_TIMEOUT_SECONDS,
+  };
+  const chats = [...new Set(models)].flatMap((model) => openChat({ ...server, OPENAI_MODEL: model }) ?? []);
+  const limit = pLimit(settings.DEEPREAD_AGENT_CONCURRENCY);
+  /** A judge that was refused, or stayed down, is not tried again for every answer. */
+  const broken = new Map<Chat, Verdict>();
+
+  async function verdictOf(chat: Chat, gold: Gold, said: Said | undefined): Promise<Verdict> {
+    if (!said) return { correct: false, reason: "There is no answer to judge." };
+    const messages = messagesFor(gold, said);
+    const key = `verdicts/${digestOf(chat.model, messages)}.json.gz`;
+    const known = (await getJson(cache, key, STORED))?.verdict ?? broken.get(chat);
+    if (known) return known;
+    const verdict = await askJudge(chat, messages, settings).catch((thrown: unknown): Verdict => {
+      const { code, message } = toDeepreadError(thrown);
+      const failure = {
+        correct: null,
+        reason: JUDGE_BASE_URL ? message.replace(/OPENAI_(?=BASE_URL|API_KEY)/g, "JUDGE_") : message,
+      };
+      if (code !== "context_overflow") broken.set(chat, failure);
+      return failure;
+    });
+    if (verdict.correct !== null) await putJson(cache, key, STORED, { verdict });
+    return verdict;
+  }
+
+  return async (gold, said) =>
+    Object.fromEntries(
+      await Promise.all(chats.map((chat) => limit(async () => [chat.model, await verdictOf(chat, gold, said)]))),
+    );
+}
+
+/** More than half of the judges. Null when there are none, or those that failed could have turned it. */
+export function majorityOf(verdicts: Verdict[]): boolean | null {
+  const count = (correct: boolean): number => verdicts.filter((verdict) => verdict.correct === correct).length;
+  if (2 * count(true) > verdicts.length) return true;
+  return verdicts.length > 0 && 2 * count(false) >= verdicts.length ? false : null;
+}

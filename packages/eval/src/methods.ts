@@ -1,0 +1,44 @@
+import { type Chunking, DeepreadError, type Reading, type ToolName } from "@deepread/core";
+
+export interface MethodOptions {
+  /** Hits that an agent's search shows; the workers' setting without it. */
+  topK?: number;
+  /** Of `one-pass`. */
+  chunks?: Partial<Chunking> & { count?: number };
+  wholeDocuments?: boolean;
+}
+
+/** These show no text of a document, so every agent has them. */
+const NEUTRAL_TOOLS: ToolName[] = ["list_documents", "calculate"];
+
+/** The paper's baseline. */
+const CHUNK_TOKENS = 800;
+const CHUNK_COUNT = 10;
+
+const METHODS = new Map<string, (options: MethodOptions) => Reading>(
+  Object.entries({
+    deepread: ({ topK }): Reading => ({ top_k: topK, window: 0 }),
+    "deepread-window": ({ topK }): Reading => ({ top_k: topK, window: 1 }),
+    "search-only": ({ topK }): Reading => ({ tools: ["retrieve", ...NEUTRAL_TOOLS], top_k: topK, window: 0 }),
+    "read-only": (): Reading => ({ tools: ["read_section", "contents", ...NEUTRAL_TOOLS] }),
+    "one-pass": ({ chunks: { tokens = CHUNK_TOKENS, overlap, count = CHUNK_COUNT } = {} }): Reading => ({
+      top_k: count,
+      chunks: { tokens, overlap: overlap ?? Math.floor(tokens / 2) },
+    }),
+  } satisfies Record<string, (options: MethodOptions) => Reading>),
+);
+
+/** By name, in the order given; `all` stands for every method. */
+export function methodsNamed(names: string[], options: MethodOptions = {}): Map<string, Reading> {
+  const wanted = names.flatMap((name) => (name === "all" ? [...METHODS.keys()] : name));
+  return new Map(
+    wanted.map((name) => {
+      const method = METHODS.get(name);
+      if (!method) {
+        const known = [...METHODS.keys()].join(", ");
+        throw new DeepreadError("invalid_request", `There is no method "${name}". The methods are ${known}, or all.`);
+      }
+      return [name, { ...method(options), whole_documents: options.wholeDocuments ?? false, trace_text: true }];
+    }),
+  );
+}
