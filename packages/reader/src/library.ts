@@ -1,5 +1,6 @@
 import type { Hit, Metadata, ParsedDocument, RetrieveRequest } from "@deepread/core";
 import type { DocumentRecord, ReadyDocument } from "@deepread/store";
+import type { JsonFilter, TreeText } from "./stored-text.ts";
 
 /** What a question or a command may see of a corpus. */
 export interface Scope {
@@ -26,6 +27,8 @@ export interface Library {
   document(reference: string): Promise<ReadyDocument>;
   /** Cached, and not to be changed. */
   tree(document: ReadyDocument): Promise<ParsedDocument>;
+  /** For a scan of many documents: it leaves the cache as it is. Undefined when the filter turns the tree down. */
+  text(document: ReadyDocument, filter: JsonFilter): Promise<TreeText | undefined>;
   /** In the order of their ids, or with `query` the best first, by name, title, metadata and opening text. */
   listDocuments(options: { query?: string; where?: Metadata; offset?: number; limit: number }): Promise<DocumentPage>;
   /** Every searchable document, for exhaustive reading. */

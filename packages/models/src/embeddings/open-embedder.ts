@@ -13,6 +13,8 @@ export interface Embedder {
   close(): Promise<void>;
 }
 
+const OPENAI_URL = "https://api.openai.com/v1";
+
 /** Undefined without `EMBEDDING_MODEL`. */
 export function openEmbedder(settings: SearchModelSettings): Embedder | undefined {
   const model = settings.EMBEDDING_MODEL;
@@ -22,7 +24,8 @@ export function openEmbedder(settings: SearchModelSettings): Embedder | undefine
 }
 
 function onServer(model: string, settings: SearchModelSettings): Omit<Embedder, "model"> {
-  const url = settings.EMBEDDING_BASE_URL ?? settings.OPENAI_BASE_URL;
+  // As for chat, OpenAI's key without an address means OpenAI.
+  const url = settings.EMBEDDING_BASE_URL ?? settings.OPENAI_BASE_URL ?? (settings.OPENAI_API_KEY && OPENAI_URL);
   if (!url) {
     throw new DeepreadError(
       "invalid_settings",

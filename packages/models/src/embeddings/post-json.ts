@@ -29,7 +29,7 @@ export async function postJson<T>(
   if (reply.success) return reply.data;
   throw new DeepreadError(
     "model_rejected",
-    `${describeServer(endpoint)} gave a reply of the wrong shape to /${endpoint.path}: ${detailOf(text)} Check ${endpoint.settingPrefix}_BASE_URL.`,
+    `${describeServer(endpoint)} gave a reply of the wrong shape to /${endpoint.path}: ${detailOf(text, endpoint)} Check ${endpoint.settingPrefix}_BASE_URL.`,
   );
 }
 

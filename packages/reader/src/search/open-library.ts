@@ -15,6 +15,7 @@ export function openLibrary(retriever: Retriever): Library {
     corpus: documents.corpus,
     document: async (reference) => documents.pin(await documents.require(reference)),
     tree: ({ live }) => trees(live.build),
+    text: ({ live }, filter) => trees.text(live.build, filter),
     async listDocuments(options) {
       const page = options.query ? await listByQuery(retriever, options) : await documents.page(true, options);
       return { ...page, documents: page.documents.filter(isReady).map((document) => documents.pin(document)) };

@@ -1,12 +1,17 @@
 import type { ParsedDocument } from "@deepread/core";
 import { type BlobStore, loadTree } from "@deepread/store";
 import { LRUCache } from "lru-cache";
+import { type JsonFilter, storedText, type TreeText } from "../stored-text.ts";
 
 /** A character takes up to two bytes, and a table's stand twice; a paragraph, with its boxes, takes a few hundred more. */
 const BYTES_PER_CHARACTER = 4;
 const BYTES_PER_PARAGRAPH = 400;
 
-export type LoadTree = (build: string) => Promise<ParsedDocument>;
+export interface LoadTree {
+  (build: string): Promise<ParsedDocument>;
+  /** Leaves the cache as it is. */
+  text(build: string, filter: JsonFilter): Promise<TreeText | undefined>;
+}
 
 /** A build's tree never changes, so the cache needs no word of changes. Callers at the same time share one load. */
 export function cachedTrees(blobs: BlobStore, megabytes: number): LoadTree {
@@ -16,7 +21,8 @@ export function cachedTrees(blobs: BlobStore, megabytes: number): LoadTree {
     fetchMethod: (build) => loadTree(blobs, build),
     ignoreFetchAbort: true,
   });
-  return (build) => trees.forceFetch(build);
+  const text: LoadTree["text"] = async (build, filter) => trees.peek(build) ?? storedText(blobs, build, filter);
+  return Object.assign((build: string) => trees.forceFetch(build), { text });
 }
 
 function bytesOf({ sections }: ParsedDocument): number {
