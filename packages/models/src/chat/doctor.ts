@@ -41,7 +41,7 @@ const modelListSchema = z.object({
   ),
 });
 
-/** Tries the chat model with two or three requests. */
+/** Tries the chat model with two to four requests. */
 export async function checkChatModel(settings: ReaderSettings): Promise<Check[]> {
   const name = "Chat model";
   const chat = openChat(settings);
@@ -109,6 +109,13 @@ async function checkToolCalls(chat: Chat, replyTokens: number): Promise<Check> {
   return { name, status: works ? "warning" : "failed", detail, advice: TURN_ON_TOOLS };
 }
 
+/** Some gateways give about the same figure for any prompt. */
+async function isFixedCount(chat: Chat, counted: number): Promise<boolean> {
+  const messages: ChatRequest["messages"] = [{ role: "user", text: "Reply with OK." }];
+  const { usage } = await chat.complete({ messages, tools: [], replyTokens: SHORTEST_REPLY_TOKENS });
+  return !usage || 2 * usage.input_tokens > counted;
+}
+
 async function checkContext(chat: Chat, configured: number, stated: number | undefined): Promise<Check> {
   const name = "Context length";
   const tooShort = (detail: string, real: number | undefined, status: Check["status"]): Check => {
@@ -127,17 +134,13 @@ async function checkContext(chat: Chat, configured: number, stated: number | und
   const sent = promptTokens(request);
   try {
     const counted = (await chat.complete(request)).usage?.input_tokens;
-    if (counted === undefined) {
-      const advice = "Make sure that DEEPREAD_CONTEXT_TOKENS is no more than the server's context length.";
-      return {
-        name,
-        status: "warning",
-        detail: "The server counts no tokens, so a cut prompt cannot be noticed.",
-        advice,
-      };
-    }
-    if (!wasTruncated(request, counted))
+    if (counted !== undefined && !wasTruncated(request, counted))
       return { name, status: "ok", detail: `A prompt of ${counted} tokens was read whole.` };
+    if (counted === undefined || (await isFixedCount(chat, counted))) {
+      const detail = "The server does not count a prompt's tokens, so a cut one cannot be noticed.";
+      const advice = "Make sure that DEEPREAD_CONTEXT_TOKENS is no more than the server's context length.";
+      return { name, status: "warning", detail, advice };
+    }
     return tooShort(`The server silently cut a prompt of about ${sent} tokens to ${counted}.`, counted, "failed");
   } catch (error) {
     if (error instanceof ContextOverflow) return tooShort(error.message, error.contextTokens, "warning");

@@ -218,6 +218,11 @@ describe("checkChatModel", () => {
     expect((await check(() => "A month."))[1]).toMatch(/^failed The model was given a tool and did not call it/);
   });
 
+  it("does not take a fixed count for a cut", async () => {
+    const fixed = await check(() => ({ ...call("retrieve", { query: "notice" }), usage: { prompt_tokens: 100 } }));
+    expect(fixed[2]).toMatch(/^warning The server does not count/);
+  });
+
   it("finds the real context length: stated, refused or cut", async () => {
     const beyond =
       (reply: ScriptedReply): Script =>

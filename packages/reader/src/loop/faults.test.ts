@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { DeepreadError } from "@deepread/core";
 import { beforeAll, describe, expect, it } from "vitest";
+import type { Library, Scope } from "../library.ts";
 import {
   type ChatRequest,
   call,
@@ -15,7 +16,7 @@ import {
 } from "../testing/desk.ts";
 import { annualReport } from "../testing/trees.ts";
 
-const { add, ask, reader } = openDesk();
+const { add, ask, library, reader } = openDesk();
 const readSales = call("read_section", { doc_id: "d1", sec_id: 4 });
 const refusal = (message: string, status = 400) => ({ status, body: { error: { message } } });
 
@@ -113,6 +114,20 @@ describe("a spent budget gives the best answer so far", () => {
       expect.stringContaining("177,866"),
       [expect.stringContaining("DEEPREAD_MAX_SECONDS")],
     ]);
+  });
+
+  it("of time, even when a tool is still at work", async () => {
+    const openLibrary = async (scope: Scope): Promise<Library> => {
+      const real = await library(scope);
+      const slow: Library["retrieve"] = (request, signal) =>
+        request.query === "slow" ? sleep(60_000, { hits: [], total: 0 }, { signal }) : real.retrieve(request, signal);
+      return { ...real, retrieve: slow };
+    };
+    const { outcome, warnings } = await ask(() => call("retrieve", { query: "slow" }), {
+      openLibrary,
+      env: { DEEPREAD_MAX_SECONDS: "1" },
+    });
+    expect([outcome, warnings]).toEqual(["budget_exhausted", [expect.stringContaining("DEEPREAD_MAX_SECONDS")]]);
   });
 
   it("of time, asking for the answer while there still is some", async () => {
