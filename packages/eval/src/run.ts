@@ -1,7 +1,6 @@
 import { type BatchRequest, DeepreadError, type JobOf, type Operations, type Reading } from "@deepread/core";
 import pLimit from "p-limit";
 import { compareMethods } from "./compare.ts";
-import type { Gold } from "./gold.ts";
 import type { Panel } from "./judge/panel.ts";
 import { measuresOf } from "./measures.ts";
 import { REPORT_VERSION, type Report, type Result } from "./report.ts";

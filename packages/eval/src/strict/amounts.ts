@@ -22,7 +22,7 @@ const SCALES: [string, number][] = [
 const WORDS = "zero one two three four five six seven eight nine ten eleven twelve".split(" ");
 
 const SCALE = SCALES.map(([words]) => words).join("|");
-const CURRENCY = String.raw`(?:[$€£¥]|usd|eur|gbp)`;
+const CURRENCY = "(?:[$€£¥]|usd|eur|gbp)";
 const AMOUNT = new RegExp(
   String.raw`(?<![a-z\d.,])(?<before>(?:[-−(]|${CURRENCY} ?){0,3})` +
     String.raw`(?<digits>(?:\d{1,3}(?:,\d{3})+(?!\d)|\d+)(?:\.\d+)?|\.\d+|(?:${WORDS.join("|")})\b)` +

@@ -1,0 +1,75 @@
+import { expect, test } from "vitest";
+import { goldOf } from "../gold.ts";
+import { isCheckable, isStrictlyRight, saidIn } from "./check.ts";
+
+const gold = (answer: string, asked = {}) => goldOf(1, { answer }, { question: "What is it?", ...asked });
+const passes = (right: string, answer: string, asked = {}, value: any = null) =>
+  isStrictlyRight(gold(right, asked), saidIn({ outcome: "unsupported", answer, value }));
+
+test.each([
+  ["$1577.00", "It was $1,577 million."],
+  ["$382.00", "381.6"],
+  ["0.4%", "It grew by 0.42 percent."],
+  ["0.66", "The ratio is 66%."],
+  ["16.5%", "0.165"],
+  ["$13.2 billion", "US$13,200 million"],
+  ["24.26", "About 24.3 times"],
+  ["-3.7", "It was (3.7)."],
+  ["-3.7%", "It fell by 3.7%."],
+  ["3", "There are three."],
+  ["37.08万元", "采购金额为370,800元。"],
+  ["Yes", "**Yes**, it is."],
+  ["No.", "Answer: no"],
+  ["the Zoom platform", "On Zoom Platform."],
+  ["新加坡", "常和新加坡比較。"],
+  ["['Fact Checker', \"Women's Day\"]", "Women’s day and the fact-checker"],
+  ["['64.3', '62.4']", "62.4 and 64.30"],
+  ["BLEU; ROUGE", "They use ROUGE and BLEU."],
+  ["514-312-0292", "Call (514) 312-0292."],
+  ["Not answerable", "NOT FOUND. The syllabus does not say."],
+])("%s is found in %s", (right, answer) => expect(passes(right, answer)).toBe(true));
+
+test.each([
+  ["$1577.00", "It was $1,578 million."],
+  ["2.00", "2.4"],
+  ["24.26", "24"],
+  ["2019", "In 2020."],
+  ["$13.2 billion", "$13.2 million"],
+  ["3.7", "-3.7"],
+  ["-3.7%", "It grew by 3.7%."],
+  ["3", "See page 3, or Table 3: there are 13."],
+  ["4", "It is 7 [d1:4:0]."],
+  ["Zoom", 'In person [d1:4:0 "lectures via Zoom"].'],
+  ["Yes", "No. Yes is what it said last year."],
+  ["No", "Nobody knows."],
+  ["No", "NOT FOUND"],
+  ["art", "It is a part."],
+  ["C++", "It is written in C."],
+  ["BLEU; ROUGE", "They use BLEU."],
+  ["Zoom", "NOT FOUND, though Zoom is named."],
+  ["Zoom", "The model gave no answer. These passages match: lectures via Zoom"],
+  ["Not answerable", "It is on Monday."],
+])("%s is not found in %s", (right, answer) => expect(passes(right, answer)).toBe(false));
+
+test("a bare gold number has the scale that the question asks for", () => {
+  const asked = { question: "What was capex, in USD millions?" };
+  expect(passes("$1577.00", "$1.58 billion", asked)).toBe(true);
+  expect(passes("$1577.00", "$1,577 billion", asked)).toBe(false);
+});
+
+test("a typed value decides, whatever the prose says", () => {
+  expect(passes("12", "It rose from 12 to 15.", { type: "number" }, 15)).toBe(false);
+  expect(passes("Yes", "It does renew.", { type: "boolean" }, true)).toBe(true);
+});
+
+test("exactly the right choices must be named", () => {
+  const asked = { type: "choice", choices: ["renewable", "not renewable"] };
+  expect(passes("not renewable", "It is not renewable.", asked)).toBe(true);
+  expect(passes("renewable", "It is not renewable.", asked)).toBe(false);
+  expect(passes("renewable", "Renewable, or else not renewable.", asked)).toBe(false);
+});
+
+test("a long gold answer is for judges", () => {
+  const answers = ["$1,577.00", "醜化對手", "a; b", "Students will attend the guest lectures on Zoom."];
+  expect(answers.map((answer) => isCheckable(gold(answer)))).toEqual([true, true, true, false]);
+});
