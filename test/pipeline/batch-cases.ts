@@ -5,7 +5,7 @@ import { readRows } from "@deepread/extract/rows/read-rows";
 import { parse } from "csv-parse/sync";
 import { strFromU8, unzipSync } from "fflate";
 import { describe, expect, test } from "vitest";
-import type { Script } from "../support/chat-server.ts";
+import { call, type Script } from "../support/chat-server.ts";
 import { lease } from "../support/documents.ts";
 import { until } from "../support/servers/processes.ts";
 import { answerRent, type Rig } from "./rig.ts";
@@ -143,6 +143,30 @@ export function batchCases(rig: Rig): void {
       const done = await rig.settled(rig.operations.resume(job.id, { max_cost: null }));
       expect([done.status, done.progress.spent!.cost, rig.chat.requests.length]).toEqual(["completed", 1.2, 40]);
       await expect(run({ questions: questions(1), max_cost: 1 })).rejects.toThrow("needs the prices");
+    });
+
+    test("does not pass off an answer about an old revision as one about the new", async () => {
+      await rig.ingest({ "a.md": lease(100) });
+      rig.script = (request) => (request.round === 0 ? call("retrieve", { query: "rent" }) : { status: 401 });
+      const { id } = await run({ questions: [RENT], each_document: true });
+      await rig.ingest({ "a.md": lease(200) });
+      rig.script = answerRent;
+      await rig.settled(rig.operations.retry(id));
+      expect(await rig.rows(id)).toMatchObject([{ value: 200 }]);
+    });
+
+    test("pauses when the model refuses everything", async () => {
+      await rig.ingest(leases(1));
+      rig.script = () => ({ status: 401 });
+      const { id } = await rig.operations.batch(rig.corpus, { questions: questions(1100) });
+      await rig.pipeline.ports.catalogue.jobs.update(id, (job) => ({
+        ...job!,
+        counts: { ...job!.counts, refused: 990 },
+      }));
+      expect(await rig.operations.job(id, { waitSeconds: 60 })).toMatchObject({
+        status: "paused",
+        waiting: expect.stringContaining("OPENAI_API_KEY"),
+      });
     });
 
     test("is estimated from a sample, which the batch then does not pay for again", async () => {

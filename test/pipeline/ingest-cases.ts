@@ -226,6 +226,13 @@ export function ingestCases(rig: Rig): void {
       });
     });
 
+    test("a submission that is repeated while the first is under way loses no file", async () => {
+      const submit = () => rig.ingest({ "a.md": lease(1) }, { idempotencyKey: "k", password: "x" });
+      const outcomes = await Promise.allSettled([submit(), submit()]);
+      for (const outcome of outcomes) expect(outcome).toMatchObject({ value: { status: "completed" } });
+      expect(await rig.holding("marker1")).toEqual(["a.md"]);
+    });
+
     test("a cited revision stays readable until its answer expires, and then all that is left over is removed", async () => {
       const { ports } = rig.pipeline;
       await rig.ingest({ "a.md": lease(700) });

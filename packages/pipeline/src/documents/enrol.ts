@@ -70,14 +70,9 @@ async function enrol(
 
     const metadata = mergeMetadata(current, file.metadata);
     // Two jobs with the same file share its build, so that neither takes it from under the other.
-    if (
-      pending &&
-      !pending.error &&
-      readsAlike(pending, upload) &&
-      sameMetadata(pending.metadata, metadata) &&
-      !file.hasPassword
-    ) {
-      return { ...current, pending: { ...pending, job_id: job.id } };
+    const isSameFile = pending && readsAlike(pending, upload) && sameMetadata(pending.metadata, metadata);
+    if (isSameFile && (pending.job_id === job.id || !(pending.error || file.hasPassword))) {
+      return { ...current, pending: { ...pending, job_id: job.id, error: null }, updated_at };
     }
     if (!isStored) return undefined;
     return {

@@ -11,6 +11,9 @@ const CELLS_PER_SLOT = 2;
 const MIN_BATCH_WINDOW = 32;
 const MAX_BATCH_WINDOW = 5000;
 
+/** So many are a spent credit or a revoked key, and not a few bad documents. The rest would fail alike. */
+const REFUSALS_TO_PAUSE = 1000;
+
 type AdvancePorts = Pick<Ports, "catalogue" | "runner" | "log" | "live">;
 
 /**
@@ -64,6 +67,11 @@ function tally(job: JobRecord, items: ItemRecord[]): ItemRecord[] {
     counts.done++;
     if (error) counts.failed++;
     if (reused) counts.reused++;
+    if (answer && !reused) counts.refused = 0;
+    if (error?.code === "model_rejected" && job.spec.kind === "batch" && ++counts.refused === REFUSALS_TO_PAUSE) {
+      job.status = "paused";
+      job.pause_reason = `The model refused ${REFUSALS_TO_PAUSE} cells in a row. Mend that, then retry the job. ${error.message}`;
+    }
     if (answer) counts.outcomes[answer.outcome] = (counts.outcomes[answer.outcome] ?? 0) + 1;
     if (file?.status !== "failed" && (file || answer)) counts.useful++;
   }

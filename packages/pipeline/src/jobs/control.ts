@@ -69,7 +69,7 @@ export function resumeJob(ports: Ports, id: string, given: Caps = {}): Promise<J
     const { max_tokens = old.max_tokens, max_cost = old.max_cost } = caps;
     const spec = { ...old, max_tokens, max_cost };
     checkCaps(spec);
-    return { ...job, spec, status: "running", pause_reason: null };
+    return { ...job, spec, status: "running", pause_reason: null, counts: { ...job.counts, refused: 0 } };
   });
 }
 
@@ -87,7 +87,7 @@ export const retryJob = (ports: Ports, id: string): Promise<JobRecord> =>
       error: null,
       epoch: job.epoch + 1,
       retry_cursor: "",
-      counts: { ...counts, done: counts.done - counts.failed, failed: 0 },
+      counts: { ...counts, done: counts.done - counts.failed, failed: 0, refused: 0 },
       webhook: webhook && { ...webhook, attempts: 0, due: 0 },
       ended_at: null,
     };

@@ -66,7 +66,10 @@ export async function draftJob(
   };
 }
 
-export function sameSubmission(earlier: JobRecord, fingerprint: string): JobRecord {
+export function sameSubmission<Earlier extends { id: string; fingerprint: string }>(
+  earlier: Earlier,
+  fingerprint: string,
+): Earlier {
   if (earlier.fingerprint === fingerprint) return earlier;
   throw new DeepreadError("conflict", `That idempotency key was used for a different request, job ${earlier.id}.`);
 }
@@ -91,7 +94,7 @@ export async function createJob(
     error: null,
     epoch: 0,
     retry_cursor: null,
-    counts: { done: 0, failed: 0, reused: 0, useful: 0, outcomes: {} },
+    counts: { done: 0, failed: 0, reused: 0, useful: 0, refused: 0, outcomes: {} },
     created_at: new Date().toISOString(),
     ended_at: null,
   };

@@ -6,7 +6,7 @@ export const jobFolder = (jobId: string): string => `${JOBS_FOLDER}/${jobId}`;
 export const planKey = (jobId: string): string => `${jobFolder(jobId)}/plan.json.gz`;
 
 /** The reader versions what is inside. */
-const CHECKPOINT = { name: "checkpoint", version: 1, schema: z.object({ state: z.unknown() }) };
+const CHECKPOINT = { name: "checkpoint", version: 1, schema: z.object({ basis: z.string(), state: z.unknown() }) };
 
 export interface Checkpoint {
   load(): Promise<unknown>;
@@ -14,11 +14,15 @@ export interface Checkpoint {
   remove(): Promise<void>;
 }
 
-export function checkpointOf(blobs: BlobStore, jobId: string, index: number): Checkpoint {
+/** A checkpoint that was saved on another `basis`, such as an earlier revision, counts as none. */
+export function checkpointOf(blobs: BlobStore, jobId: string, index: number, basis = ""): Checkpoint {
   const key = `${jobFolder(jobId)}/checkpoint-${index}.json.gz`;
   return {
-    load: async () => (await getJson(blobs, key, CHECKPOINT))?.state,
-    save: (state) => putJson(blobs, key, CHECKPOINT, { state }),
+    async load() {
+      const saved = await getJson(blobs, key, CHECKPOINT);
+      return saved?.basis === basis ? saved.state : undefined;
+    },
+    save: (state) => putJson(blobs, key, CHECKPOINT, { basis, state }),
     remove: () => blobs.delete(key),
   };
 }

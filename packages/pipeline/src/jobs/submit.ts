@@ -44,6 +44,13 @@ export async function submitIngest(
   }
   const [first, ...others] = received;
   if (!first) throw new DeepreadError("invalid_request", "There is no file to ingest.");
+  if (idempotencyKey) {
+    const claim = { id: draft.id, fingerprint };
+    sameSubmission(
+      (await ports.catalogue.claims.update(claim.id, (earlier) => (earlier ? undefined : claim))) ?? claim,
+      fingerprint,
+    );
+  }
   await ports.catalogue.items.create(await enrolFiles(ports, draft, received));
   const label = others.length ? `${first.name} and ${others.length} more` : first.name;
   return createJob(ports, draft, { spec: { kind: "ingest" }, label, fingerprint, total: received.length });

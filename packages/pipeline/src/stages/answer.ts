@@ -22,7 +22,7 @@ export function answerStage(ports: Ports): Stage {
   async function ask(
     work: Work,
     question: Question,
-    follows: string | null,
+    { follows = null, basis }: { follows?: string | null; basis?: string },
   ): Promise<{ answer: Answer; seconds: number }> {
     const { job, item, signal } = work;
     const gate = gateFor(work);
@@ -34,7 +34,7 @@ export function answerStage(ports: Ports): Stage {
         settings,
         signal,
         earlier: await earlierTurns(ports, follows),
-        checkpoint: checkpointOf(blobs, job.id, item.index),
+        checkpoint: checkpointOf(blobs, job.id, item.index, basis),
         admitCall: gate.admitCall,
         searchModels: search.models,
         openLibrary: (scope) => search.library(scope),
@@ -59,7 +59,7 @@ export function answerStage(ports: Ports): Stage {
     if (!question) throw new DeepreadError("invalid_request", invalid ?? "it has no question");
     const key = await reuse.keyOf(job, question, await awaitDocuments(ports, job.corpus, question, "batch"));
     const earlier = fresh ? undefined : await reuse.find(key);
-    const { answer, seconds } = earlier ?? (await ask(work, question, null));
+    const { answer, seconds } = earlier ?? (await ask(work, question, { basis: key }));
     return {
       patch: { answer, seconds, position, reused: earlier !== undefined, error: null },
       async afterRecorded(ended) {
@@ -74,7 +74,7 @@ export function answerStage(ports: Ports): Stage {
       if (spec.kind !== "question") return answerCell(work, spec.kind === "batch" && spec.fresh);
       await awaitDocuments(ports, corpus, spec.question, "question");
       return {
-        patch: { ...(await ask(work, spec.question, spec.follows)), error: null },
+        patch: { ...(await ask(work, spec.question, spec)), error: null },
         afterRecorded: dropCheckpoint,
       };
     },

@@ -97,10 +97,10 @@ async function removeOrphans({ catalogue, blobs }: Ports, now: number, signal?: 
 
 /** The job's own record goes last, so that a crash leaves it to be found again. */
 async function removeJob({ catalogue, blobs }: Ports, { id }: JobRecord): Promise<void> {
-  const { items, reuse, ledgers, jobs } = catalogue;
+  const { items, reuse, ledgers, claims, jobs } = catalogue;
   await reuse.delete(await Array.fromAsync(reuse.scan([`job=${id}`]), ({ key }) => key));
   await items.delete(await Array.fromAsync(items.scan(itemsOf(id, "all")), ({ index }) => itemKey(id, index)));
-  await ledgers.delete([id]);
+  await Promise.all([ledgers.delete([id]), claims.delete([id])]);
   await blobs.deleteFolder(jobFolder(id));
   await jobs.delete([id]);
 }

@@ -20,6 +20,9 @@ export type Ledger = z.infer<typeof ledgerSchema>;
 /** Where an earlier batch stored its answer to the same question. `budget` is a digest of the budgets that it had. */
 const reuseSchema = z.object({ key: z.string(), job_id: z.string(), index: z.int(), budget: z.string() });
 
+/** An ingest under an idempotency key, from before it touches any document. */
+const claimSchema = z.object({ id: z.string(), fingerprint: z.string() });
+
 const keySchema = keyInfoSchema.extend({ hash: z.string() });
 
 const leaseSchema = z.object({ name: z.string(), host: z.string(), pid: z.int(), until: z.number() });
@@ -32,6 +35,7 @@ export interface Catalogue {
   items: Table<ItemRecord>;
   ledgers: Table<Ledger>;
   reuse: Table<z.infer<typeof reuseSchema>>;
+  claims: Table<z.infer<typeof claimSchema>>;
   keys: Table<z.infer<typeof keySchema>>;
   leases: Table<Lease>;
 }
@@ -49,6 +53,7 @@ export function openCatalogue(store: RecordStore): Catalogue {
       id: ({ key }) => key,
       tags: ({ job_id }) => [`job=${job_id}`],
     }),
+    claims: new Table(store, { name: "claims", version: 1, schema: claimSchema, id: ({ id }) => id }),
     keys: new Table(store, { name: "keys", version: 1, schema: keySchema, id: ({ id }) => id }),
     leases: new Table(store, { name: "leases", version: 1, schema: leaseSchema, id: ({ name }) => name }),
   };

@@ -54,6 +54,8 @@ export const jobRecordSchema = z.object({
     reused: z.int(),
     /** Items that gave something, if only a document with unread pages. */
     useful: z.int(),
+    /** Cells that the model has refused since it last answered one. */
+    refused: z.int(),
     outcomes: z.partialRecord(outcomeSchema, z.int()),
   }),
   /** `due` is in milliseconds since 1970, and null once it was delivered or given up. */
