@@ -5,21 +5,36 @@ import { metadataTags, type ReadyDocument } from "@deepread/store";
 import { z } from "zod";
 import type { Library } from "../library.ts";
 import { unreadyLine } from "../show/document-line.ts";
-import { hitAt, hitText, type OpenDocument, underPlaces } from "../show/passage.ts";
+import { hitAt, hitText, underPlaces } from "../show/passage.ts";
 import { counted, inLine, takeFitting } from "../show/text.ts";
+import type { JsonFilter, TreeText } from "../stored-text.ts";
 import { matchExcerpt, stretchesOf } from "./match-excerpt.ts";
-import { literalMatcher, type Matcher, regexMatcher } from "./matcher.ts";
+import { literalFilter, literalMatcher, type Matcher, regexMatcher } from "./matcher.ts";
 import { defineTool, indexSchema, requireDocument } from "./tool.ts";
 
 const PLACES_PER_PAGE = 15;
 /** A long scan lets other questions have the thread this often. */
 const TURN_MS = 20;
 const FOOTER_TOKENS = 30;
+/** Enough to keep the threads that unpack trees busy, and to hide the wait for a remote store. */
+const LOADS_AHEAD = 8;
 
 interface DocumentCount {
   doc_id: string;
   doc_name: string;
   matches: number;
+}
+
+/** A paragraph that matches, or without `para_idx` a heading. */
+interface Place {
+  document: ReadyDocument;
+  sec_id: number;
+  para_idx?: number;
+}
+
+interface Loaded {
+  document: ReadyDocument;
+  text: TreeText | undefined;
 }
 
 interface Tally {
@@ -28,7 +43,8 @@ interface Tally {
   documents: DocumentCount[];
   /** Paragraphs and headings that match. */
   places: number;
-  hits: Hit[];
+  /** Those of them on the page that was asked for. */
+  page: Place[];
 }
 
 export const find = defineTool(
@@ -42,10 +58,12 @@ export const find = defineTool(
   }),
   async ({ pattern, regex, docs, where, offset = 0 }, { library, readTokens, signal }) => {
     const matcher = regex ? await regexMatcher(pattern) : literalMatcher(pattern);
-    const tally: Tally = { scanned: 0, withUnreadPages: 0, documents: [], places: 0, hits: [] };
+    const tally: Tally = { scanned: 0, withUnreadPages: 0, documents: [], places: 0, page: [] };
     let turnEnds = performance.now() + TURN_MS;
-    for await (const document of documentsToScan(library, docs, where)) {
-      for (const _ of scan({ document, tree: await library.tree(document) }, matcher, offset, tally)) {
+    const filter = regex ? () => true : literalFilter(pattern);
+    for await (const loaded of loadAhead(library, documentsToScan(library, docs, where), filter)) {
+      signal?.throwIfAborted();
+      for (const _ of scan(loaded, matcher, offset, tally)) {
         if (performance.now() < turnEnds) continue;
         await nextTurn();
         signal?.throwIfAborted();
@@ -64,9 +82,10 @@ export const find = defineTool(
     ]
       .filter(Boolean)
       .join("\n");
-    const texts = underPlaces(tally.hits, (hit) => hitText(hit, undefined));
+    const found = await Promise.all(tally.page.map((place) => hitOf(library, place, matcher)));
+    const texts = underPlaces(found, (hit) => hitText(hit, undefined));
     const fitting = takeFitting(texts, readTokens - countTokens(summary) - FOOTER_TOKENS, String);
-    const hits = tally.hits.slice(0, fitting.length);
+    const hits = found.slice(0, fitting.length);
     const next = offset + hits.length;
     const footer = next < places ? `Paragraphs ${offset + 1}-${next} of ${places}. More: offset=${next}` : "";
     return {
@@ -90,27 +109,52 @@ async function* documentsToScan(
   }
 }
 
+/** In order, with the next few already on their way. */
+async function* loadAhead(
+  library: Library,
+  documents: AsyncIterable<ReadyDocument>,
+  filter: JsonFilter,
+): AsyncIterable<Loaded> {
+  const loads: Promise<Loaded>[] = [];
+  for await (const document of documents) {
+    const load = library.text(document, filter).then((text) => ({ document, text }));
+    // A failure is thrown in its turn, unless the scan has ended by then.
+    load.catch(() => undefined);
+    if (loads.push(load) > LOADS_AHEAD) yield* loads.splice(0, 1);
+  }
+  yield* loads;
+}
+
+async function hitOf(library: Library, { document, sec_id, para_idx }: Place, matcher: Matcher): Promise<Hit> {
+  const tree = await library.tree(document);
+  const { title = "", pages = [], paragraphs = [] } = tree.sections[sec_id] ?? {};
+  const paragraph = para_idx === undefined ? undefined : paragraphs[para_idx];
+  const shown = paragraph ? matchExcerpt(paragraph, matcher) : { text: `(heading) ${title}`, pages };
+  return hitAt({ document, tree }, sec_id, para_idx ?? 0, shown);
+}
+
 /** Adds a document to the tally, pausing after each stretch of text. */
-function* scan(open: OpenDocument, matcher: Matcher, offset: number, tally: Tally): Generator<void> {
+function* scan({ document, text }: Loaded, matcher: Matcher, offset: number, tally: Tally): Generator<void> {
   let matches = 0;
-  const note = (count: number, hit: () => Hit): void => {
+  const note = (count: number, sec_id: number, para_idx?: number): void => {
     matches += count;
-    if (count > 0 && tally.places++ >= offset && tally.hits.length < PLACES_PER_PAGE) tally.hits.push(hit());
+    if (count > 0 && tally.places++ >= offset && tally.page.length < PLACES_PER_PAGE)
+      tally.page.push({ document, sec_id, para_idx });
   };
-  for (const { sec_id, title, untitled, pages, paragraphs } of open.tree.sections) {
+  for (const [sec_id, { title, untitled, paragraphs }] of text?.sections.entries() ?? []) {
     // The document's title and an untitled section's label repeat words that stand elsewhere.
     const isRepeated = untitled || (sec_id === 0 && paragraphs.some(({ text }) => text.includes(title)));
-    if (!isRepeated) note(matcher(title).length, () => hitAt(open, sec_id, 0, { text: `(heading) ${title}`, pages }));
+    if (!isRepeated) note(matcher(title).length, sec_id);
     for (const [index, paragraph] of paragraphs.entries()) {
       let count = 0;
       for (const stretch of stretchesOf(paragraph.text)) {
         count += matcher(stretch).length;
         yield;
       }
-      note(count, () => hitAt(open, sec_id, index, matchExcerpt(paragraph, matcher)));
+      note(count, sec_id, index);
     }
   }
-  const { doc_id, name, live } = open.document;
+  const { doc_id, name, live } = document;
   tally.scanned++;
   if (live.damage.unread_pages.length > 0) tally.withUnreadPages++;
   if (matches > 0) tally.documents.push({ doc_id, doc_name: name, matches });

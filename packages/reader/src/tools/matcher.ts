@@ -1,4 +1,5 @@
 import { DeepreadError, messageOf } from "@deepread/core";
+import type { JsonFilter } from "../stored-text.ts";
 
 export interface Span {
   start: number;
@@ -13,23 +14,38 @@ const LARGEST_PROGRAM = 2000;
 
 /** Typesetting varies these, and whoever types a phrase cannot know how. */
 const VARIANTS = ["'’‘", '"“”„', "-‐‑–—−", "(（", ")）", ",，", ":：", "%％"];
+const SPECIAL = /[\\^$.*+?()[\]{}|/]/g;
 
 export function literalMatcher(phrase: string): Matcher {
-  const source = phrase
-    .trim()
-    .split(/\s+/)
-    .map((word) => Array.from(word, characterPattern).join(""))
-    .join(String.raw`\s+`);
-  const pattern = new RegExp(source, "giu");
+  const pattern = new RegExp(phrasePattern(phrase, characterPattern, String.raw`\s+`), "giu");
   return (text) =>
     text.search(pattern) < 0
       ? []
       : Array.from(text.matchAll(pattern), ({ 0: found, index }) => ({ start: index, end: index + found.length }));
 }
 
+/** Turns down only JSON in whose strings `literalMatcher` can find nothing. */
+export function literalFilter(phrase: string): JsonFilter {
+  const inJson = (character: string): string => {
+    const forms = Array.from(variantsOf(character) ?? character, (each) => JSON.stringify(each).slice(1, -1));
+    return `(?:${forms.map((form) => form.replace(SPECIAL, "\\$&")).join("|")})`;
+  };
+  const pattern = new RegExp(phrasePattern(phrase, inJson, String.raw`(?:\s|\\[nrtf]|\\u000b)+`), "iu");
+  return (json) => pattern.test(json);
+}
+
+const phrasePattern = (phrase: string, patternOf: (character: string) => string, space: string): string =>
+  phrase
+    .trim()
+    .split(/\s+/)
+    .map((word) => Array.from(word, patternOf).join(""))
+    .join(space);
+
+const variantsOf = (character: string): string | undefined => VARIANTS.find((group) => group.includes(character));
+
 function characterPattern(character: string): string {
-  const variants = VARIANTS.find((group) => group.includes(character));
-  return variants ? `[${variants}]` : character.replace(/[\\^$.*+?[\]{}|/]/, "\\$&");
+  const variants = variantsOf(character);
+  return variants ? `[${variants}]` : character.replace(SPECIAL, "\\$&");
 }
 
 /** RE2 never backtracks, so no pattern can stall a worker. */

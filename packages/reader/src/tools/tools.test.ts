@@ -1,9 +1,11 @@
+import { readerSettingsSchema } from "@deepread/core";
 import { countTokens } from "@deepread/models";
-import { beforeAll, describe, expect, it } from "vitest";
+import { beforeAll, describe, expect, it, vi } from "vitest";
 import { openDesk } from "../testing/desk.ts";
 import { annualReport, deepReport, filler, memo, type Outline, treeOf } from "../testing/trees.ts";
+import { runTool } from "./tools.ts";
 
-const { add, addUnready, tool } = openDesk();
+const { add, addUnready, tool, library } = openDesk();
 const small = { env: { DEEPREAD_READ_TOKENS: "600" } };
 
 beforeAll(async () => {
@@ -152,6 +154,33 @@ describe("find", () => {
     await add("numbers", "n.pdf", memo(`${"1,234,567 ".repeat(30)}at needle of ${"7,654,321 ".repeat(30)}`));
     const { data } = await tool("find", { pattern: "needle" }, { corpus: "numbers" });
     expect(data.hits[0].text).toMatch(/^… ?(1,234,567 )+at needle of( 7,654,321)+ ?…$/);
+  });
+
+  it.each(['the "FEE" (a\\b) is 5% - or $1.5 [sic]', "ÜBER straße", "市长任期为四年,可连任", "a/b|c"])(
+    "finds %s in a tree that is not in memory",
+    async (pattern) => {
+      const text = 'The\u000b"fee"\n(a\\b)\tis\u00a05％ – or $1.5 [sic]. Über Straße. 市长任期为四年，可连任。 a/b|c';
+      const corpus = `cold${pattern.length}`;
+      await add(corpus, "a.pdf", memo(text));
+      await add(corpus, "b.pdf", memo("Nothing."));
+      expect((await tool("find", { pattern }, { corpus })).data).toMatchObject({ total: 1, documents_searched: 2 });
+    },
+  );
+
+  it("opens only the trees that it shows, and stops when it is told to", async () => {
+    for (let n = 0; n < 30; n++) await add("thirty", `${n}.pdf`, memo(n === 20 ? "A needle." : "Hay."));
+    const real = await library({ corpus: "thirty" });
+    const watched = { ...real, tree: vi.fn(real.tree), text: vi.fn(real.text) };
+    const run = (signal?: AbortSignal) =>
+      runTool(
+        "find",
+        { pattern: "needle" },
+        { library: watched, settings: readerSettingsSchema.parse({}), pageImage: vi.fn(), signal },
+      );
+    await expect(run(AbortSignal.abort(new Error("Stop")))).rejects.toThrow("Stop");
+    expect(watched.text.mock.calls.length).toBeLessThan(30);
+    expect((await run()).text).toContain("1 match in 1 of 30 documents");
+    expect(watched.tree.mock.calls.map(([{ name }]) => name)).toEqual(["20.pdf"]);
   });
 
   it("pages its matches", async () => {
