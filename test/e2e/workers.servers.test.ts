@@ -101,6 +101,19 @@ test("a parse that outlasts the queue's lock is not taken by a second worker", a
   }
 });
 
+test("a job says so when its workers do not share its stores", async () => {
+  await using here = new Deployment(onServers());
+  const { id } = (await here.run(["ask", "What is the rent?", here.file("a.md", lease(1)), "--no-wait", "--json"]))
+    .json;
+  const reasonOf = async (job: string) => (await here.run(["jobs", job, "--json"])).json.waiting;
+  const batch = (await here.run(["batch", here.file("q.csv", "question\nRent?"), "--no-wait", "--json"])).json;
+  const elsewhere = await here.worker(["agent"], { DEEPREAD_HOME: here.path("elsewhere"), DEEPREAD_MAX_ATTEMPTS: "1" });
+  await until("the reason", async () => (await reasonOf(batch.id))?.includes("share DEEPREAD_HOME or BLOB_URL"));
+  await elsewhere.kill("SIGTERM");
+  await here.worker(["agent"], { DEEPREAD_HOME: here.path("elsewhere"), ELASTICSEARCH_URL: undefined });
+  await until("the reason", async () => (await reasonOf(id))?.includes("cannot find this job"));
+});
+
 test("with a store down, the API answers 503 and its probe says which", async () => {
   const closed = `127.0.0.1:${await freePort()}`;
   for (const [part, env] of [

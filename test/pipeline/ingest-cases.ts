@@ -153,8 +153,10 @@ export function ingestCases(rig: Rig): void {
         status: "failed",
         error: { code: "cancelled" },
       });
+      const retried = await rig.operations.retry(id);
+      expect(await rig.operations.document(rig.corpus, "a.md")).toMatchObject({ status: "queued", error: null });
       await rig.pipeline.start();
-      expect(await rig.settled(rig.operations.retry(id))).toMatchObject({ status: "completed" });
+      expect(await rig.settled(retried)).toMatchObject({ status: "completed" });
       expect(await rig.holding("rent")).toEqual(["a.md"]);
     });
 

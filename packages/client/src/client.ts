@@ -265,7 +265,10 @@ export class DeepreadClient implements Operations {
 const submission = (corpus: string, route: string, { idempotencyKey, correlationId }: SubmitOptions = {}): Call => ({
   method: "POST",
   path: ["corpora", corpus, route],
-  headers: { "idempotency-key": idempotencyKey, "x-request-id": correlationId },
+  headers: {
+    "idempotency-key": idempotencyKey?.replace(/[^ -~]+/g, encodeURIComponent),
+    "x-request-id": correlationId,
+  },
 });
 
 async function pauseOrThrow(error: unknown, heardAt: number): Promise<void> {

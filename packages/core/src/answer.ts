@@ -3,7 +3,7 @@ import { metadataSchema, placeSchema } from "./hit.ts";
 import { readingSchema } from "./reading.ts";
 
 export const questionSchema = z.strictObject({
-  question: z.string().trim().min(1).max(20_000),
+  question: z.string().trim().min(1, "is empty").max(20_000),
   docs: z.array(z.string()).optional().describe("Ids or names of the documents to ask about; all without it"),
   where: metadataSchema.optional().describe("Only documents whose metadata has all these values"),
   type: z.enum(["text", "number", "boolean", "date", "choice", "list"]).optional().describe("The type of `value`"),

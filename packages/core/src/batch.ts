@@ -31,7 +31,10 @@ export const batchRequestSchema = capsSchema.extend({
     .max(200_000)
     .describe("Each is a question's body with an optional `id`. An invalid one fails its own row; the rest run"),
   each_document: z.boolean().optional().describe("Ask every question of every document separately"),
-  docs: z.array(z.string()).optional().describe("Documents for the questions that name none"),
+  docs: z
+    .array(z.string())
+    .optional()
+    .describe("Documents for the questions that name none; with `each_document`, the only ones"),
   where: metadataSchema.optional().describe("Only documents whose metadata has all these values"),
   prices: pricesSchema.optional().describe("For a million tokens, in any one currency"),
   estimate: z.boolean().optional().describe("Run only a sample, and project the whole"),

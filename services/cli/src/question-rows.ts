@@ -1,4 +1,10 @@
-import { type BatchQuestion, DeepreadError, toDeepreadError } from "@deepread/core";
+import {
+  type BatchQuestion,
+  batchQuestionSchema,
+  DeepreadError,
+  describeIssues,
+  toDeepreadError,
+} from "@deepread/core";
 import { type Row, readRows } from "@deepread/extract/rows/read-rows";
 import { tell } from "./output.ts";
 import { readUserFile } from "./user-files.ts";
@@ -6,6 +12,8 @@ import { readUserFile } from "./user-files.ts";
 const TYPE_ALIASES = new Map(
   Object.entries({ string: "text", bool: "boolean", "yes/no": "boolean", integer: "number", numeric: "number" }),
 );
+
+const FAULTS_SHOWN = 20;
 
 const asText = (value: unknown): unknown => (typeof value === "number" ? String(value) : value);
 
@@ -26,9 +34,14 @@ function jsonOf(value: unknown): unknown {
 }
 
 function whereOf(value: unknown): unknown {
-  if (typeof value !== "string" || value.trimStart().startsWith("{")) return jsonOf(value);
+  if (typeof value !== "string" || value.trimStart().startsWith("{")) {
+    const where = jsonOf(value);
+    return where?.constructor === Object
+      ? Object.fromEntries(Object.entries(where).map(([key, each]) => [key, asText(each)]))
+      : where;
+  }
   const pairs = value
-    .split(/[;\n]/)
+    .split(/[;\n]|,(?=[^,;=]+=)/)
     .filter((pair) => pair.trim())
     .map((pair) => /^\s*([^=]+?)\s*=\s*(.*?)\s*$/.exec(pair));
   return pairs.every((pair) => pair !== null) ? Object.fromEntries(pairs.map(([, key, text]) => [key, text])) : value;
@@ -48,12 +61,17 @@ const COLUMNS = new Map<string, (value: unknown) => object>(
     question: (question: unknown) => ({ question: asText(question) }),
     doc: oneDocument,
     doc_name: oneDocument,
+    doc_id: oneDocument,
     document: oneDocument,
+    file: oneDocument,
+    filename: oneDocument,
     docs: (value: unknown) => ({ docs: listOf(value) }),
     where: (value: unknown) => ({ where: whereOf(value) }),
     type: typeOf,
     unit: (unit: unknown) => ({ unit }),
-    choices: (value: unknown) => ({ choices: listOf(value) }),
+    choices: (value: unknown) => ({
+      choices: listOf(typeof value === "string" && !/[|;\n[]/.test(value) ? value.replaceAll(",", "|") : value),
+    }),
     schema: (value: unknown) => ({ schema: jsonOf(value) }),
   }),
 );
@@ -74,12 +92,18 @@ export async function readQuestionRows(path: string): Promise<Row[]> {
   return rows;
 }
 
-/** Rows are checked where the batch is planned, so that a bad one still has its row in the results. */
+/** A bad row is told of at once, and still sent, so that it has its row in the results. */
 export async function readQuestions(path: string): Promise<BatchQuestion[]> {
   const rows = await readQuestionRows(path);
   const unused = new Set(
     rows.flatMap((row) => ("values" in row ? Object.keys(row.values) : [])).filter((column) => !COLUMNS.has(column)),
   );
   if (unused.size) tell(`${path}: these columns are not used: ${[...unused].join(", ")}`);
-  return rows.map(questionOf);
+  const questions = rows.map(questionOf);
+  const faults = questions.flatMap((question) => {
+    const fault = "invalid" in question ? question.invalid : batchQuestionSchema.safeParse(question).error;
+    return fault ? `row ${question.row}: ${typeof fault === "string" ? fault : describeIssues(fault)}` : [];
+  });
+  for (const fault of faults.slice(0, FAULTS_SHOWN)) tell(`${path}: ${fault}`);
+  return questions;
 }

@@ -31,6 +31,8 @@ export async function makePlan(
   corpus: string,
   request: Request,
 ): Promise<{ plan: Plan; cells: number }> {
+  if (request.sample !== undefined && !request.estimate)
+    throw new DeepreadError("invalid_request", "A sample is for an estimate; ask for that too.");
   const each_document = request.each_document ?? false;
   const questions = request.questions.map((given, at) => planQuestion(given, at + 1, each_document ? {} : request));
   await Promise.all(request.docs?.map((reference) => documents.require(corpus, reference)) ?? []);
@@ -111,7 +113,7 @@ async function groupsForEachDocument(
   const idsOf = (references?: string[]): Set<string | undefined> | undefined =>
     references && new Set(references.map((reference) => named.get(reference)?.doc_id));
   const asked = questions.flatMap(({ question }, row) =>
-    question ? { row, ids: idsOf(question.docs ?? shared), tags: metadataTags(question.where ?? {}) } : [],
+    question ? { row, ids: idsOf(question.docs), tags: metadataTags(question.where ?? {}) } : [],
   );
   const rowsFor = (docId: string, metadata: Metadata): number[] => {
     const has = metadataTags(metadata);
@@ -120,8 +122,10 @@ async function groupsForEachDocument(
       .map(({ row }) => row);
   };
 
+  const chosen = idsOf(shared);
   const groups: Group[] = [];
   for await (const { doc_id, name, metadata } of candidates) {
+    if (chosen && !chosen.has(doc_id)) continue;
     groups.push({ document: { doc_id, name }, rows: rowsFor(doc_id, metadata) });
   }
   for (const [row, { question }] of questions.entries()) {

@@ -48,21 +48,20 @@ export async function deleteDocument(ports: Ports, corpus: string, reference: st
   return describeDocument(document);
 }
 
-/** Marks the documents that still wait for a job which will not come to them. */
-export async function abandonUploads(
+/** With an error, marks the documents that wait for a job which will not come to them. With null, lets them wait again. */
+export async function markUploads(
   { catalogue }: Pick<Ports, "catalogue">,
   jobId: string,
-  error: Failure,
+  error: Failure | null,
 ): Promise<void> {
   const { records } = catalogue.documents;
-  const waiting = await Array.fromAsync(records.scan([`job=${jobId}`]), ({ corpus, doc_id }) =>
+  const keys = await Array.fromAsync(records.scan([`job=${jobId}`]), ({ corpus, doc_id }) =>
     documentKey(corpus, doc_id),
   );
-  await Promise.all(
-    waiting.map((key) =>
-      records.update(key, (current) =>
-        current?.pending?.job_id === jobId ? { ...current, pending: { ...current.pending, error } } : undefined,
-      ),
-    ),
-  );
+  const mark = (document: DocumentRecord | undefined): DocumentRecord | undefined => {
+    // A document that failed for a reason of its own keeps that reason.
+    if (document?.pending?.job_id !== jobId || Boolean(document.pending.error) === Boolean(error)) return undefined;
+    return { ...document, pending: { ...document.pending, error }, updated_at: new Date().toISOString() };
+  };
+  await Promise.all(keys.map((key) => records.update(key, mark)));
 }

@@ -1,6 +1,6 @@
 import { type Caps, capsSchema, DeepreadError, hasEnded, isAtRest, parseRequest } from "@deepread/core";
 import type { BatchSpec, JobRecord } from "@deepread/store";
-import { abandonUploads } from "../documents/documents.ts";
+import { markUploads } from "../documents/documents.ts";
 import { isLeaseAlive } from "../inline/leases.ts";
 import type { Ports } from "../ports.ts";
 import { advanceJob, noteEnd } from "./advance.ts";
@@ -38,7 +38,7 @@ export async function cancelJob(ports: Ports, id: string, message = "The job was
   if (job.status !== "cancelled") throw new DeepreadError("conflict", `Job ${id} has already ${job.status}.`);
   if (endsHere) noteEnd(ports, job);
   if (job.spec.kind === "ingest")
-    await abandonUploads(ports, id, { code: "cancelled", message: "its ingest was cancelled" });
+    await markUploads(ports, id, { code: "cancelled", message: "its ingest was cancelled" });
   return job;
 }
 
@@ -75,11 +75,12 @@ export function resumeJob(ports: Ports, id: string, given: Caps = {}): Promise<J
 
 /** Reopens what failed, and what a cancellation left undone. */
 export const retryJob = (ports: Ports, id: string): Promise<JobRecord> =>
-  wake(ports, id, (job) => {
+  wake(ports, id, async (job) => {
     const { status, counts, webhook } = job;
     if (counts.failed === 0 && status !== "failed" && status !== "cancelled") {
       throw new DeepreadError("conflict", `Nothing has failed in job ${id}.`);
     }
+    if (job.spec.kind === "ingest") await markUploads(ports, id, null);
     return {
       ...job,
       status: "running",

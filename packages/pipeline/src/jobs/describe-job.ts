@@ -70,7 +70,8 @@ async function ingestResult(ports: Ports, job: JobRecord): Promise<{ documents: 
 async function whyWaiting({ catalogue, live, runner }: Ports, job: JobRecord): Promise<string | null> {
   if (isAtRest(job.status)) return job.status === "paused" ? job.pause_reason : null;
   if (job.owner !== runner.owner) {
-    if (job.owner === null || (await isLeaseAlive(catalogue, job.owner))) return null;
+    if (job.owner === null) return "It belongs to the queues, and this process has no REDIS_URL to look at them.";
+    if (await isLeaseAlive(catalogue, job.owner)) return null;
     return `The process that ran it has ended. \`deepread jobs ${job.id} --wait\` goes on with it.`;
   }
   try {

@@ -1,5 +1,5 @@
 import { setMaxListeners } from "node:events";
-import { type DeepreadError, describeError, hasEnded, toDeepreadError } from "@deepread/core";
+import { type DeepreadError, describeError, hasEnded, messageOf, toDeepreadError } from "@deepread/core";
 import { type ItemRecord, itemKey, type JobRecord } from "@deepread/store";
 import type { Logger } from "pino";
 import { countStage } from "../metrics.ts";
@@ -19,6 +19,9 @@ const STORE_DOWN_PAUSE_MS = 2000;
 
 /** A reason for waiting is shown a little longer than its pause, to bridge the try that follows. */
 const REASON_MARGIN_MS = 2000;
+
+/** Such a worker cannot send the ticket again, so its word has to last. */
+const UNKNOWN_JOB_REASON_MS = 3_600_000;
 
 const DONE: Verdict = { kind: "done" };
 
@@ -44,7 +47,7 @@ export function createEngine(ports: Ports, onJobEnd: (job: JobRecord) => void): 
     const reading = catalogue.items.get(itemKey(ticket.job_id, ticket.item));
     reading.catch(() => {});
     using handle = await watch.open(ticket.job_id);
-    if (!handle) return DONE;
+    if (!handle) return passOver(ticket, log);
     const item = currentItem(handle.job, ticket.item, await reading);
     if (!isDue(item, ticket)) return DONE;
     // Only for show, so the stage need not wait for it.
@@ -71,6 +74,16 @@ export function createEngine(ports: Ports, onJobEnd: (job: JobRecord) => void): 
     log.info({ seconds: Number(seconds.toFixed(3)), code: failure?.code }, failure ? "stage failed" : "stage done");
     await record(work, ticket, result);
     return failure ? { kind: "failed", message: failure.message } : DONE;
+  }
+
+  /** Its job is at rest, or unknown here. */
+  async function passOver({ job_id }: Ticket, log: Logger): Promise<Verdict> {
+    if (await catalogue.jobs.get(job_id)) return DONE;
+    log.warn("a ticket's job is not in this worker's catalogue");
+    const reason =
+      "A worker cannot find this job. Do all processes have the same ELASTICSEARCH_URL, or else DEEPREAD_HOME?";
+    await live.setWaiting(job_id, reason, UNKNOWN_JOB_REASON_MS);
+    return DONE;
   }
 
   function workOn(handle: JobHandle, item: ItemRecord, { task, job_id }: Ticket, stopping: AbortSignal): Work {
@@ -130,8 +143,13 @@ export function createEngine(ports: Ports, onJobEnd: (job: JobRecord) => void): 
     const running =
       underWay.get(key) ??
       handle(ticket, stopping, log)
-        .catch((error: unknown): Verdict => {
+        .catch(async (error: unknown): Promise<Verdict> => {
           log.warn(describeError(error), "a store failed; the stage will be tried again");
+          await live.setWaiting(
+            job_id,
+            `A worker cannot go on: ${messageOf(error)}`,
+            STORE_DOWN_PAUSE_MS + REASON_MARGIN_MS,
+          );
           return { kind: "again", ticket, afterMs: STORE_DOWN_PAUSE_MS };
         })
         .finally(() => underWay.delete(key));

@@ -154,7 +154,7 @@ export async function submitBatch(
   };
   return createJob(ports, draft, {
     spec: { kind: "batch", prices, max_tokens, max_cost, fresh, sample_of },
-    label: `${plan.sample ? "Estimate for " : ""}${plan.questions.length} questions, ${cells} cells`,
+    label: `${plan.sample ? "Estimate: " : ""}${plan.questions[0]?.text}${plan.questions.length > 1 ? ` and ${plan.questions.length - 1} more` : ""}`,
     fingerprint,
     total: plan.sample?.length ?? cells,
   });

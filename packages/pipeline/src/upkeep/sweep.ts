@@ -9,7 +9,7 @@ import {
   itemsOf,
   type JobRecord,
 } from "@deepread/store";
-import { abandonUploads } from "../documents/documents.ts";
+import { markUploads } from "../documents/documents.ts";
 import { clearLitter } from "../documents/litter.ts";
 import { JOBS_FOLDER, jobFolder } from "../jobs/job-blobs.ts";
 import type { Ports } from "../ports.ts";
@@ -36,7 +36,7 @@ export async function tidyDocuments(ports: Ports, now = Date.now()): Promise<voi
   for (const id of awaited) {
     const job = await jobs.get(id);
     if (job && !hasEnded(job.status)) continue;
-    await abandonUploads(ports, id, { code: "cancelled", message: "its ingest was interrupted; ingest it again" });
+    await markUploads(ports, id, { code: "cancelled", message: "its ingest was interrupted; ingest it again" });
   }
 }
 

@@ -77,7 +77,8 @@ function tagsOf(document: DocumentRecord): string[] {
   const { corpus, live, pending, retired, litter, metadata } = document;
   const upkeep = [
     ...[live, pending, ...retired].flatMap((held) => (held ? [`build=${held.build}`] : [])),
-    ...(pending && !pending.error ? ["under_way", `job=${pending.job_id}`] : []),
+    ...(pending ? [`job=${pending.job_id}`] : []),
+    ...(pending && !pending.error ? ["under_way"] : []),
     ...(litter.length ? ["littered"] : []),
     ...(retired.length ? ["has_retired"] : []),
   ];

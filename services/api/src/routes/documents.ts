@@ -44,6 +44,8 @@ export function addDocumentRoutes(app: App, { operations, ports }: RouteContext)
   }
 
   function ingestS3(request: FastifyRequest, corpus: string): Promise<Job> {
+    if (!request.body)
+      throw new DeepreadError("invalid_request", "Send multipart `file` parts, or JSON with an S3 `url`.");
     const { url, ...options } = parseRequest(s3RequestSchema, request.body);
     const wanted = parseS3Url(url);
     // The server's credentials reach other corpora's blobs, so a scoped key may not choose freely.

@@ -61,10 +61,16 @@ async function readSchema(path: string): Promise<unknown> {
 
 /** The files' documents. One that fails is reported, and the question goes to the others. */
 async function ingestFor(session: Session, paths: string[], flags: AskFlags): Promise<string[]> {
-  const job = await follow(
+  const names: string[] = [];
+  const submitted = await submitFiles(
     session,
-    await submitFiles(session, paths, { ...flags, webhook: undefined, idempotencyKey: undefined }),
+    paths,
+    { ...flags, webhook: undefined, idempotencyKey: undefined },
+    (name) => names.push(name),
   );
+  // The question itself waits for documents that it names.
+  if (!flags.wait && names.length > 0 && submitted.progress.failed === 0) return names;
+  const job = await follow(session, submitted);
   if (job.error) {
     if (job.progress.total > 1) tellFailures(job);
     throw errorFrom(job.error);

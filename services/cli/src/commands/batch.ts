@@ -48,6 +48,7 @@ export async function batch(path: string, flags: BatchFlags): Promise<void> {
     throw new DeepreadError("invalid_request", "Name a file for the answers with --out.");
   if (out !== undefined && resolve(out) === resolve(path))
     throw new DeepreadError("invalid_request", "--out would overwrite the questions.");
+  if (out !== undefined && estimate) tell(`An estimate leaves ${out} alone.`);
   await exportOptionsOf(flags);
   const limits = { prices: pricesOf(flags), max_tokens: flags.maxTokens, max_cost: flags.maxCost };
   const request = {
@@ -74,6 +75,8 @@ export async function finishJob(session: Session, started: Job, flags: ExportFla
   const job = flags.wait ? await follow(session, started) : started;
   const { id, status, progress } = job;
   if (isAtRest(status) && flags.out !== undefined) await writeResults(session, id, flags);
+  else if (flags.out !== undefined)
+    tell(`${flags.out} is not written yet: \`deepread results ${id} --out ${flags.out}\` does that.`);
   if (job.kind === "batch" && progress.failed > 0) await tellFailedCells(session, job);
   if (status === "paused")
     tell(`\`deepread resume ${id} --out FILE\` goes on with it; --max-tokens and --max-cost raise its caps.`);

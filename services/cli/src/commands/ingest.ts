@@ -30,6 +30,7 @@ export async function submitFiles(
   { operations }: Session,
   paths: string[],
   flags: IngestFlags,
+  onFile?: (name: string) => void,
 ): Promise<JobOf<"ingest">> {
   const options = {
     metadata: flags.meta,
@@ -47,6 +48,7 @@ export async function submitFiles(
     let done = 0;
     for await (const source of collectSources(paths.map((path) => ({ path })))) {
       bar.update({ done, total: Math.max(++done, paths.length), detail: source.name });
+      if ("open" in source) onFile?.(source.name);
       yield source;
     }
   }

@@ -1,4 +1,4 @@
-import { type Job, jobStatusSchema, parseRequest } from "@deepread/core";
+import { DeepreadError, type Job, jobStatusSchema, parseRequest } from "@deepread/core";
 import { z } from "zod";
 import { beginWork } from "../follow.ts";
 import { type OutputOptions, printResult } from "../output.ts";
@@ -34,6 +34,7 @@ export async function jobs(id: string | undefined, flags: OutputOptions & { wait
     const get = ({ operations }: Session): Promise<Job> => operations.job(id);
     return flags.wait ? wake(id, { ...flags, wait: true }, get) : show(flags, get);
   }
+  if (flags.wait) throw new DeepreadError("invalid_request", "--wait needs the id of a job.");
   const filter = parseRequest(filterSchema, flags);
   await using session = await openSession();
   const page = await session.operations.jobs(filter);
