@@ -61,7 +61,7 @@ async function runBatch(experiment: Experiment, method: string, reading: Reading
   if (status === "paused") await operations.cancel(id);
   const stop = `${method} stopped after ${progress.done} of ${progress.total} questions.`;
   const cause = waiting ?? error?.message ?? "";
-  throw new DeepreadError("cancelled", `${stop} ${cause} Run the command again to go on; answers are kept.`);
+  throw new DeepreadError("cancelled", `${stop} ${cause} To go on, run this command again: its answers are kept.`);
 }
 
 /** One line for each cause, however many questions it struck. */

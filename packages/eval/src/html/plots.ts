@@ -9,8 +9,8 @@ interface Bar {
 }
 
 const WIDTH = 360;
-const LABEL_WIDTH = 112;
-const BAR_WIDTH = 192;
+const LABEL_WIDTH = 122;
+const BAR_WIDTH = 176;
 const ROW_HEIGHT = 28;
 const AXIS_HEIGHT = 20;
 

@@ -84,7 +84,8 @@ async function prepare(
   const folder = given ?? dirname(resolve(path));
   const named = await namedFiles(sample === undefined ? all : sampleOf(all, sample, seed), folder);
   const gold = named.gold.map((each) => (wholeCorpus ? { ...each, asked: { ...each.asked, docs: undefined } } : each));
-  const needsAll = gold.some(({ asked }) => !asked.docs);
+  // `where` needs the folder's manifest.
+  const needsAll = gold.some(({ asked }) => !asked.docs || asked.where);
   const files = !needsAll ? named.files : given ? [{ path: given }] : (await namedFiles(all, folder)).files;
   // In a corpus of its own, a gold set replaces none of the user's documents.
   return {
