@@ -61,6 +61,6 @@ test("a batch that was killed, then interrupted, pays twice only for calls in fl
 
   expect((await here.run(["resume", interrupted.json.id, "--out", "a.jsonl"])).status).toBe(0);
   expect(readFileSync(here.path("a.jsonl"), "utf8").match(/"outcome":"answered"/g)).toHaveLength(80);
-  expect(chat.count).toBeLessThanOrEqual(80 + 2 * 2);
+  expect(chat.count).toBeLessThanOrEqual(80 + 2);
   expect(await statuses(here)).toEqual(["completed", "cancelled", "completed"]);
 });

@@ -58,7 +58,7 @@ export function batchCases(rig: Rig): void {
           cells: 5,
           answered: 3,
           not_found: 1,
-          failed: 1,
+          unreadable: 1,
           pending: 0,
           totals: [{ unit: "EUR", count: 3, sum: 600, mean: 200 }],
         },
@@ -153,6 +153,14 @@ export function batchCases(rig: Rig): void {
       rig.script = answerRent;
       await rig.settled(rig.operations.retry(id));
       expect(await rig.rows(id)).toMatchObject([{ value: 200 }]);
+    });
+
+    test("counts the prompts of requests that time out against its cap", async () => {
+      await rig.reopen({ OPENAI_TIMEOUT_SECONDS: "0.5" });
+      await rig.ingest(leases(1));
+      rig.script = () => ({ fault: "hang" });
+      expect(await run({ questions: questions(6), max_tokens: 3000 })).toMatchObject({ status: "paused" });
+      expect(rig.chat.requests.length).toBeLessThan(4);
     });
 
     test("pauses when the model refuses everything", async () => {

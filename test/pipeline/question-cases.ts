@@ -93,6 +93,19 @@ export function questionCases(rig: Rig): void {
       expect([rig.chat.requests.length, await rig.operations.job(job.id)]).toEqual([1, job]);
     });
 
+    test("on which worker after worker dies is given up", async () => {
+      await rig.ingest({ "a.md": lease(700) });
+      await rig.reopen({}, { working: false });
+      const { id } = await rig.operations.ask(rig.corpus, QUESTION);
+      const { ports } = rig.pipeline;
+      const [ticket] = ticketsFor((await ports.catalogue.jobs.get(id))!, 0, [{ stage: "answer" }]);
+      await createEngine(ports, () => {})(ticket!, new AbortController().signal, 10);
+      expect(await rig.operations.job(id)).toMatchObject({
+        status: "failed",
+        error: { message: expect.stringContaining("10 workers died") },
+      });
+    });
+
     test("follows on from an earlier one, within its documents", async () => {
       await rig.ingest({ "a.md": lease(700), "b.md": lease(800) });
       const first = await rig.settled(rig.operations.ask(rig.corpus, { ...QUESTION, docs: ["b.md"] }));

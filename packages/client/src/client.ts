@@ -232,12 +232,18 @@ export class DeepreadClient implements Operations {
     });
   }
 
-  tool(corpus: string, name: string, args: object, options: { revision?: string } = {}): Promise<ToolReply> {
+  tool(
+    corpus: string,
+    name: string,
+    args: object,
+    { revision, signal }: { revision?: string; signal?: AbortSignal } = {},
+  ): Promise<ToolReply> {
     return this.#http.json(toolReplySchema, {
       method: "POST",
       path: ["corpora", corpus, "tools", name],
-      query: options,
+      query: { revision },
       json: args,
+      signal,
     });
   }
 

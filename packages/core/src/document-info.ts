@@ -16,7 +16,9 @@ export type IngestStage = z.infer<typeof ingestStageSchema>;
 export const documentInfoSchema = z.object({
   doc_id: z.string(),
   name: z.string(),
-  status: z.enum([...ingestStageSchema.options, "ready", "failed"]).describe("A searchable document is `ready`"),
+  status: z
+    .enum([...ingestStageSchema.options, "ready", "failed", "deleted"])
+    .describe("A searchable document is `ready`"),
   replacement: ingestStageSchema.nullable().describe("How far a newer file of a ready document has come"),
   error: failureSchema.nullable().describe("Why the newest file did not become ready"),
   revision: z.string().nullable(),

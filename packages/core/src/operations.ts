@@ -78,7 +78,12 @@ export interface Operations {
   document(corpus: string, reference: string): Promise<DocumentInfo>;
   deleteDocument(corpus: string, reference: string): Promise<DocumentInfo>;
   /** Runs one of the model's tools. With `revision`, it reads that revision of the document `doc_id`. */
-  tool(corpus: string, name: string, args: object, options?: { revision?: string }): Promise<ToolReply>;
+  tool(
+    corpus: string,
+    name: string,
+    args: object,
+    options?: { revision?: string; signal?: AbortSignal },
+  ): Promise<ToolReply>;
 
   createKey(request: KeyRequest): Promise<NewKey>;
   keys(): Promise<{ keys: KeyInfo[] }>;

@@ -70,8 +70,9 @@ export function operationsOn(ports: Ports, onChange: (job: JobRecord) => void): 
     document: async (corpus, reference) =>
       describeDocument(await catalogue.documents.require(checked(corpus), reference)),
     deleteDocument: async (corpus, reference) => deleteDocument(ports, checked(corpus), reference),
-    async tool(corpus, name, args, { revision } = {}) {
+    async tool(corpus, name, args, { revision, signal } = {}) {
       return runTool(name, args, {
+        signal,
         settings,
         library: await search.library({ corpus: checked(corpus), pins: await pinsFor(corpus, args, revision) }),
         pageImage: async (document, page) => parser.pageImage(await loadSource(blobs, document.live.build), page),

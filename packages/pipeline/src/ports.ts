@@ -11,8 +11,8 @@ import type { Parser } from "./parser/parser.ts";
 export type Verdict =
   { kind: "done" } | { kind: "failed"; message: string } | { kind: "again"; ticket: Ticket; afterMs: number };
 
-/** Never rejects. The signal tells it to stop and hand the ticket back. */
-export type TicketHandler = (ticket: Ticket, signal: AbortSignal) => Promise<Verdict>;
+/** Never rejects. The signal tells it to stop and hand the ticket back. `deaths` counts the workers that died holding it. */
+export type TicketHandler = (ticket: Ticket, signal: AbortSignal, deaths?: number) => Promise<Verdict>;
 
 export interface QueueState {
   waiting: number;

@@ -24,9 +24,9 @@ export function takeTickets(
   settings: Settings,
   log: Logger,
 ): Taker {
-  async function verdictOn({ data }: Job): Promise<Verdict> {
+  async function verdictOn({ data, stalledCounter }: Job): Promise<Verdict> {
     try {
-      return await handle(readVersioned("ticket", TICKET_VERSION, ticketSchema, data), stopping);
+      return await handle(readVersioned("ticket", TICKET_VERSION, ticketSchema, data), stopping, stalledCounter);
     } catch (thrown) {
       const { code, message } = toDeepreadError(thrown);
       return code === "newer_format"

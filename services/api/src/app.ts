@@ -21,7 +21,7 @@ import { addJobRoutes } from "./routes/jobs.ts";
 import { addMcpRoutes } from "./routes/mcp.ts";
 import { addOperatingRoutes } from "./routes/operating.ts";
 import { addReadingRoutes } from "./routes/reading.ts";
-import type { App } from "./routes/shared.ts";
+import { type App, READ } from "./routes/shared.ts";
 
 /** A document's name, with every character escaped. */
 const MAX_PARAM_LENGTH = 10_000;
@@ -63,7 +63,16 @@ export async function buildApp(pipeline: Pipeline, queues?: QueueTransport["queu
   app.addHook("onRequest", async ({ id }, reply) => {
     reply.headers({ "x-request-id": id, "x-content-type-options": "nosniff" });
   });
-  app.addHook("onRequest", guard(pipeline, readiness));
+  const admit = guard(pipeline, readiness);
+  // Sent from here, because Bull Board has an error handler of its own.
+  app.addHook(
+    "onRequest",
+    (request, reply, done) =>
+      void admit(request).then(
+        () => done(),
+        (error: unknown) => sendProblem(error, request, reply),
+      ),
+  );
   app.addHook("onResponse", async ({ log, method, routeOptions, raw }, { statusCode, elapsedTime }) => {
     log.info({ method, route: routeOptions.url, status: statusCode, ms: Math.round(elapsedTime) }, "request");
     // A connection that is kept alive would hold up the stop.
@@ -100,6 +109,9 @@ export async function buildApp(pipeline: Pipeline, queues?: QueueTransport["queu
   addMcpRoutes(app, context);
   addOperatingRoutes(app, context, readiness);
   await addBullBoard(app, queues);
+  app.get("/", { config: READ, schema: { hide: true } }, (_, reply) =>
+    reply.redirect(queues ? "/admin/queues" : "/openapi.json"),
+  );
   return app;
 }
 

@@ -45,13 +45,18 @@ export async function beginWork(
   }
 }
 
-/** Shows a job's progress until it has ended or paused. */
-export async function follow<Followed extends Job>(session: Session, job: Followed): Promise<Followed> {
+/** Shows a job's progress until it has ended or paused. Ctrl-C does nothing to a job that is only being watched. */
+export async function follow<Followed extends Job>(
+  session: Session,
+  job: Followed,
+  { watching = false } = {},
+): Promise<Followed> {
   if (isAtRest(job.status)) return job;
   using bar = new ProgressBar(NOUNS[job.kind]);
   bar.update(job.progress);
   const leaving = new AbortController();
-  const onInterrupt = (): void => void interrupt(session, job, leaving).catch((error: unknown) => leaving.abort(error));
+  const onInterrupt = (): void =>
+    void interrupt(session, job, watching, leaving).catch((error: unknown) => leaving.abort(error));
   process.on("SIGINT", onInterrupt);
   try {
     const show = display(bar);
@@ -76,8 +81,14 @@ export async function follow<Followed extends Job>(session: Session, job: Follow
 }
 
 /** Work that others do goes on without us, except a question, whose answer nobody would read. */
-async function interrupt({ inline, operations }: Session, { id, kind }: Job, leaving: AbortController): Promise<void> {
-  if (inline && kind === "batch") await operations.pause(id);
+async function interrupt(
+  { inline, operations }: Session,
+  { id, kind }: Job,
+  watching: boolean,
+  leaving: AbortController,
+): Promise<void> {
+  if (watching) leaving.abort(new DeepreadError("cancelled", `No longer waiting for job ${id}.`));
+  else if (inline && kind === "batch") await operations.pause(id);
   else if (inline || kind === "question") await operations.cancel(id);
   else leaving.abort(new DeepreadError("cancelled", `Job ${id} goes on. \`deepread cancel ${id}\` stops it.`));
 }

@@ -3,7 +3,7 @@ import { describeError, isAtRest } from "@deepread/core";
 import type { BatchSpec } from "@deepread/store";
 import type { Ports } from "../ports.ts";
 import { Deferral, type Work } from "../stages/stage.ts";
-import { isCapped, openBookkeeper, type Tokens } from "./ledger.ts";
+import { isCapped, openBookkeeper, type Settlement, type Tokens } from "./ledger.ts";
 import { openRateLimiter } from "./rate-limit.ts";
 
 const RESERVATION_POLL_MS = 100;
@@ -12,8 +12,8 @@ const BOOKING_RETRY_MS = 1000;
 export interface Gate {
   /** Awaited before each chat request; what it gives is awaited after it. */
   admitCall(estimate: Tokens): Promise<(used: Tokens | null) => Promise<void>>;
-  /** Resolves once all that was spent is on the books. */
-  booked(): Promise<void>;
+  /** Resolves once all that was spent is on the books. A request that we gave up waiting for is likely billed all the same. */
+  close(wasAbandoned: boolean): Promise<void>;
 }
 
 /** Stands between one question and the chat model: pauses, caps and rate limits act here. */
@@ -53,7 +53,7 @@ export function openGates(ports: Ports): (work: Work) => Gate {
   }
 
   /** Outlasts a catalogue that is down, since a reply that is not booked would slip past the cap. */
-  async function book({ job, item, signal }: Work, estimate: Tokens, used: Tokens | null): Promise<void> {
+  async function book({ job, item, signal }: Work, estimate: Tokens, used: Settlement): Promise<void> {
     for (;;) {
       try {
         return await bookkeeper.settle(job.id, item.index, estimate, used);
@@ -75,17 +75,30 @@ export function openGates(ports: Ports): (work: Work) => Gate {
   return (work) => {
     let booking: Promise<void> = Promise.resolve();
     let isReserved = false;
+    /** A request that failed; whether it cost anything shows in what the question does next. */
+    let failed: Tokens | undefined;
+    function enter(estimate: Tokens, used: Settlement): void {
+      failed = undefined;
+      // Not awaited by the caller: the reply's checkpoint must not wait for the books.
+      if (work.job.spec.kind === "batch" && (used !== "refused" || isReserved))
+        booking = booking.then(() => book(work, estimate, used));
+    }
     return {
-      booked: () => booking,
+      close(wasAbandoned) {
+        if (failed) enter(failed, wasAbandoned ? "abandoned" : "refused");
+        return booking;
+      },
       async admitCall(estimate) {
+        if (failed) enter(failed, "refused");
         const correctTurn = await awaitTurn(work, estimate);
         const { spec } = work.job;
         if (isReserved || (spec.kind === "batch" && isCapped(spec))) await booking;
         isReserved = await reserve(work, estimate);
         return async (used) => {
-          if (used) count(used);
-          // Not awaited here: the reply's checkpoint must not wait for the books.
-          if (spec.kind === "batch" && (used || isReserved)) booking = booking.then(() => book(work, estimate, used));
+          if (used) {
+            count(used);
+            enter(estimate, used);
+          } else failed = estimate;
           await correctTurn(used);
         };
       },

@@ -8,6 +8,9 @@ export interface Tokens {
   cached_input_tokens?: number;
 }
 
+/** What a request used, or why it has no reply. */
+export type Settlement = Tokens | "refused" | "abandoned";
+
 /** `wait`: requests in flight may yet use up the rest. `full`: the cap leaves no room for this request. */
 export type Admission = "granted" | "wait" | "full";
 
@@ -49,8 +52,7 @@ function exceeds({ max_tokens, max_cost, prices }: BatchSpec, amounts: Tokens[])
 
 export interface Bookkeeper {
   reserve(jobId: string, cell: number, estimate: Tokens, caps: BatchSpec, forMs: number): Promise<Admission>;
-  /** `used` is null when the request failed. */
-  settle(jobId: string, cell: number, estimate: Tokens, used: Tokens | null): Promise<void>;
+  settle(jobId: string, cell: number, estimate: Tokens, used: Settlement): Promise<void>;
 }
 
 /** A batch's spending, kept in the catalogue so that a cap outlives Redis. */
@@ -84,7 +86,8 @@ export function openBookkeeper({ ledgers }: Catalogue): Bookkeeper {
     async settle(jobId, cell, estimate, used) {
       await book(jobId, (ledger) => {
         delete ledger.reserved[cell];
-        if (!used) return "granted";
+        if (used === "abandoned") ledger.spent.input_tokens += estimate.input_tokens;
+        if (typeof used === "string") return "granted";
         ledger.spent.requests++;
         ledger.spent.input_tokens += used.input_tokens;
         ledger.spent.cached_input_tokens += used.cached_input_tokens ?? 0;

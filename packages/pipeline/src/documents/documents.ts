@@ -45,7 +45,7 @@ export async function deleteDocument(ports: Ports, corpus: string, reference: st
     };
   });
   if (tombstone) await clearLitter(ports, tombstone);
-  return describeDocument(document);
+  return { ...describeDocument(document), status: "deleted" };
 }
 
 /** With an error, marks the documents that wait for a job which will not come to them. With null, lets them wait again. */

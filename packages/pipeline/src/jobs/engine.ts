@@ -1,5 +1,5 @@
 import { setMaxListeners } from "node:events";
-import { type DeepreadError, describeError, hasEnded, messageOf, toDeepreadError } from "@deepread/core";
+import { DeepreadError, describeError, hasEnded, messageOf, toDeepreadError } from "@deepread/core";
 import { type ItemRecord, itemKey, type JobRecord } from "@deepread/store";
 import type { Logger } from "pino";
 import { countStage } from "../metrics.ts";
@@ -23,6 +23,9 @@ const REASON_MARGIN_MS = 2000;
 /** Such a worker cannot send the ticket again, so its word has to last. */
 const UNKNOWN_JOB_REASON_MS = 3_600_000;
 
+/** No step is in the way of so many deaths by chance. */
+const MAX_DEATHS = 10;
+
 const DONE: Verdict = { kind: "done" };
 
 /** Runs a ticket's stage, records what came of it, and decides about retries. Both runners call nothing else. */
@@ -42,7 +45,7 @@ export function createEngine(ports: Ports, onJobEnd: (job: JobRecord) => void): 
     return [];
   });
 
-  async function handle(ticket: Ticket, stopping: AbortSignal, log: Logger): Promise<Verdict> {
+  async function handle(ticket: Ticket, stopping: AbortSignal, deaths: number, log: Logger): Promise<Verdict> {
     // Asked for together, the two records share a request.
     const reading = catalogue.items.get(itemKey(ticket.job_id, ticket.item));
     reading.catch(() => {});
@@ -58,6 +61,11 @@ export function createEngine(ports: Ports, onJobEnd: (job: JobRecord) => void): 
     const startedAt = performance.now();
     let result: StageResult;
     try {
+      if (deaths >= MAX_DEATHS)
+        throw new DeepreadError(
+          "limit_exceeded",
+          `${deaths} workers died during its ${ticket.task.stage} stage; they may be short of memory`,
+        );
       result = await stage.run(work);
     } catch (thrown) {
       if (handle.signal.aborted) return DONE;
@@ -135,14 +143,14 @@ export function createEngine(ports: Ports, onJobEnd: (job: JobRecord) => void): 
     await advance(job.id, item.index);
   }
 
-  return (ticket, stopping) => {
+  return (ticket, stopping, deaths = 0) => {
     const key = ticketKey(ticket);
     const { job_id, correlation_id, item, task } = ticket;
     const log = ports.log.child({ job_id, correlation_id, item, stage: task.stage });
     // A ticket that comes twice to one process shares the first one's run.
     const running =
       underWay.get(key) ??
-      handle(ticket, stopping, log)
+      handle(ticket, stopping, deaths, log)
         .catch(async (error: unknown): Promise<Verdict> => {
           log.warn(describeError(error), "a store failed; the stage will be tried again");
           await live.setWaiting(

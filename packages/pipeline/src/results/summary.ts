@@ -39,8 +39,8 @@ export async function summarise(
   }));
 }
 
-function classOf({ outcome }: BatchRow): "answered" | "not_found" | "unreadable" | "unverified" | "failed" {
-  if (outcome === null) return "failed";
+function classOf({ outcome, error }: BatchRow): "answered" | "not_found" | "unreadable" | "unverified" | "failed" {
+  if (outcome === null) return error?.code === "not_ready" ? "unreadable" : "failed";
   return outcome === "answered" || outcome === "not_found" || outcome === "unreadable" ? outcome : "unverified";
 }
 

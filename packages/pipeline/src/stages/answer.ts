@@ -1,4 +1,4 @@
-import { type Answer, DeepreadError, type Question } from "@deepread/core";
+import { type Answer, DeepreadError, type Question, toDeepreadError } from "@deepread/core";
 import { answerQuestion } from "@deepread/reader";
 import { type DocumentRecord, type ItemRecord, itemKey, loadSource } from "@deepread/store";
 import { openGates } from "../batch/admit.ts";
@@ -27,6 +27,7 @@ export function answerStage(ports: Ports): Stage {
     const { job, item, signal } = work;
     const gate = gateFor(work);
     const startedAt = performance.now();
+    let wasAbandoned = false;
     try {
       const answer = await answerQuestion(question, {
         corpus: job.corpus,
@@ -43,8 +44,11 @@ export function answerStage(ports: Ports): Stage {
         onStep: job.spec.kind === "question" ? (step) => void live.publish(job.id, "step", step) : undefined,
       });
       return { answer, seconds: (performance.now() - startedAt) / 1000 };
+    } catch (error) {
+      wasAbandoned = signal.aborted || toDeepreadError(error).code === "timeout";
+      throw error;
     } finally {
-      await gate.booked();
+      await gate.close(wasAbandoned);
     }
   }
 

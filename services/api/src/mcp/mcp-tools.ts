@@ -51,8 +51,8 @@ export function mcpTools({ operations, filesAt }: McpHost): McpTool[] {
     (tool): McpTool => ({
       ...tool,
       need: "read",
-      async run(corpus, args) {
-        const { text, images } = await operations.tool(corpus, tool.name, args);
+      async run(corpus, args, signal) {
+        const { text, images } = await operations.tool(corpus, tool.name, args, { signal });
         return {
           content: [
             { type: "text", text },

@@ -14,7 +14,7 @@ const revisionQuery = z.object({
 });
 const shownSchema = z.looseObject({ text: z.string().describe("What the model is shown") });
 
-export function addReadingRoutes(app: App, { operations }: RouteContext): void {
+export function addReadingRoutes(app: App, { operations, signalFor }: RouteContext): void {
   async function shown(
     tool: ToolName,
     corpus: string,
@@ -108,6 +108,7 @@ export function addReadingRoutes(app: App, { operations }: RouteContext): void {
         response: answers(toolReplySchema),
       },
     },
-    async ({ params, body, query }) => toolReplySchema.parse(await operations.tool(params.c, params.tool, body, query)),
+    async ({ params, body, query }, reply) =>
+      toolReplySchema.parse(await operations.tool(params.c, params.tool, body, { ...query, signal: signalFor(reply) })),
   );
 }

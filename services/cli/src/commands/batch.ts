@@ -71,8 +71,17 @@ export async function batch(path: string, flags: BatchFlags): Promise<void> {
 }
 
 /** Waits for a job if asked to, exports its rows, and says what failed and what to do next. */
-export async function finishJob(session: Session, started: Job, flags: ExportFlags & { wait: boolean }): Promise<void> {
-  const job = flags.wait ? await follow(session, started) : started;
+export async function finishJob(
+  session: Session,
+  started: Job,
+  flags: ExportFlags & { wait: boolean; watching?: boolean },
+): Promise<void> {
+  let job = flags.wait ? await follow(session, started, flags) : started;
+  if (job.status === "paused" && session.inline) {
+    // Requests in flight are paid for, so their replies are worth a short wait.
+    await session.inline.ports.runner.drain(session.settings.DEEPREAD_DRAIN_SECONDS);
+    job = await session.operations.job(job.id);
+  }
   const { id, status, progress } = job;
   if (isAtRest(status) && flags.out !== undefined) await writeResults(session, id, flags);
   else if (flags.out !== undefined)

@@ -13,7 +13,7 @@ const filterSchema = z.object({
   limit: z.int().min(1).max(1000).default(50),
 });
 
-type WakeFlags = ExportFlags & { wait: boolean };
+type WakeFlags = ExportFlags & { wait: boolean; watching?: boolean };
 
 async function show(flags: OutputOptions, get: (session: Session) => Promise<Job>): Promise<void> {
   await using session = await openSession();
@@ -32,7 +32,7 @@ async function wake(id: string, flags: WakeFlags, change: (session: Session) => 
 export async function jobs(id: string | undefined, flags: OutputOptions & { wait?: boolean }): Promise<void> {
   if (id !== undefined) {
     const get = ({ operations }: Session): Promise<Job> => operations.job(id);
-    return flags.wait ? wake(id, { ...flags, wait: true }, get) : show(flags, get);
+    return flags.wait ? wake(id, { ...flags, wait: true, watching: true }, get) : show(flags, get);
   }
   if (flags.wait) throw new DeepreadError("invalid_request", "--wait needs the id of a job.");
   const filter = parseRequest(filterSchema, flags);
