@@ -6,6 +6,8 @@ export const UNSPACED = /[\u2e80-\u9fff\uf900-\ufaff\ufe10-\ufe4f\uff00-\uffef]/
 
 /** Ligatures, Arabic and vertical presentation forms, and the radicals that stand in for ideographs. */
 const PRESENTATION_FORMS = /[\u2e80-\u2fdf\uf900-\ufdff\ufe10-\ufe48\ufe70-\ufefc]/g;
+/** Word maps each letter of an equation to its character twice. */
+const DOUBLED_MATH_LETTER = /^([\u{1d400}-\u{1d7ff}])\1$/u;
 const ZERO_WIDTH = /[\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff]/g;
 
 /** TeX's bitmap fonts have no character map, and keep ligatures where ASCII has control codes. */
@@ -27,7 +29,29 @@ const TEX_LIGATURES: Record<number, string> = {
 };
 /** Word puts the glyphs of Symbol and Wingdings at U+F000 and their code. */
 const SYMBOL_BLOCK = 0xf000;
-const CHECK_MARKS: Record<number, string> = { 111: "☐", 168: "☐", 251: "✗", 252: "✓", 253: "☒", 254: "☑" };
+const DINGBATS: Record<number, string> = {
+  111: "☐",
+  168: "☐",
+  223: "←",
+  224: "→",
+  251: "✗",
+  252: "✓",
+  253: "☒",
+  254: "☑",
+};
+/** Printer drivers name glyphs by their Windows codes, where Unicode has control codes. */
+const WINDOWS_SIGNS: Record<number, string> = {
+  128: "€",
+  133: "…",
+  145: "‘",
+  146: "’",
+  147: "“",
+  148: "”",
+  149: "•",
+  150: "–",
+  151: "—",
+  153: "™",
+};
 const SYMBOL_GREEK = "ΑΒΧΔΕΦΓΗΙϑΚΛΜΝΟΠΘΡΣΤΥςΩΞΨΖ[∴]⊥_‾αβχδεφγηιϕκλμνοπθρστυϖωξψζ";
 const SYMBOL_SIGNS: Record<number, string> = {
   163: "≤",
@@ -51,7 +75,9 @@ const SYMBOL_SIGNS: Record<number, string> = {
 export function textOfGlyph(unicode: string, font: Font): string {
   const code = unicode.charCodeAt(0);
   if (unicode.length === 1) {
+    if (font.isDingbats && code >= 0x20 && code <= 0xff) return symbolText(code, font.name) ?? unicode;
     if (code >= 0x20 && code < 0x7f) return unicode;
+    if (code in WINDOWS_SIGNS) return WINDOWS_SIGNS[code] ?? unicode;
     if (code < 0x20 && font.isType3) return TEX_LIGATURES[code] ?? "\ufffd";
     if (code === 0xad) return "-";
     if (code >> 8 === SYMBOL_BLOCK >> 8) return symbolText(code - SYMBOL_BLOCK, font.name) ?? unicode;
@@ -60,6 +86,7 @@ export function textOfGlyph(unicode: string, font: Font): string {
   const text = unicode
     .replace(PRESENTATION_FORMS, (form) => form.normalize("NFKC"))
     .replace(ZERO_WIDTH, "")
+    .replace(DOUBLED_MATH_LETTER, "$1")
     .replace(/\s+/g, " ")
     .replace(/\p{Cc}|\p{Cs}/gu, "\ufffd");
   if (text === " ") return text;
@@ -68,7 +95,7 @@ export function textOfGlyph(unicode: string, font: Font): string {
 
 function symbolText(code: number, fontName: string): string | undefined {
   if (code === 0x20) return " ";
-  if (/dings|dingbat/i.test(fontName)) return CHECK_MARKS[code] ?? "•";
+  if (/dings|dingbat/i.test(fontName)) return DINGBATS[code] ?? "•";
   if (!/symbol/i.test(fontName)) return code === 0xb7 || code === 0xa7 ? "•" : undefined;
   return code > 0x20 && code < 0x41 ? String.fromCharCode(code) : (SYMBOL_GREEK[code - 0x41] ?? SYMBOL_SIGNS[code]);
 }

@@ -23,6 +23,25 @@ const cidFont = (encoding: string, ordering: string) =>
   /FontDescriptor << /Type /FontDescriptor /FontName /Mincho /Flags 6 >> >>] >>`;
 
 describe("text", () => {
+  it("has signs where a font of dingbats has letters' codes", async () => {
+    const fonts = "/W << /Type /Font /Subtype /TrueType /BaseFont /Wingdings-Regular /ToUnicode 3 0 R >>";
+    const objects = [stream("1 beginbfrange <00> <ff> <0000> endbfrange")];
+    const content = show("\xd8", 50, 700, "/W 10") + show("\xfc", 50, 600, "/W 10");
+    expect(await textsOf({ content, fonts }, { objects })).toEqual(["•", "✓"]);
+  });
+
+  it("follows the glyph names of printer drivers", async () => {
+    const fonts = `/P << /Type /Font /Subtype /Type1 /BaseFont /Driver /FirstChar 1 /Widths [500 500 500 500]
+      /Encoding << /Differences [1 /G93 /G49 /G46._ /G94] >> >>`;
+    expect(await textsOf({ content: show("\x01\x02\x03\x04", 50, 700, "/P 10"), fonts })).toEqual(["“IF”"]);
+  });
+
+  it("has a letter of Word's equations once", async () => {
+    const fonts = "/M << /Type /Font /Subtype /Type1 /BaseFont /Helvetica /ToUnicode 3 0 R >>";
+    const objects = [stream("1 beginbfchar <6d> <d835df07d835df07> endbfchar")];
+    expect(await textsOf({ content: show("m", 50, 700, "/M 10"), fonts }, { objects })).toEqual(["𝜇"]);
+  });
+
   it("has its place, size and style", async () => {
     const { runs } = await pageOf(
       `1 0 0 rg ${show("Title", 50, 700, "/F2 20")} 0 g ${show("x = 1", 50, 600, "/F3 10")}`,

@@ -8,6 +8,8 @@ export interface PdfjsFont {
   vertical?: boolean;
   isType3Font?: boolean;
   widths?: Record<number, number>;
+  /** Glyph names by code. */
+  differences?: ReadonlyMap<number, string>;
   /** The embedded program, rewritten as OpenType. */
   data?: Uint8Array;
 }
@@ -19,6 +21,10 @@ export interface Font {
   monospaced: boolean;
   vertical: boolean;
   isType3: boolean;
+  /** It has no letters, whatever its character map says. */
+  isDingbats: boolean;
+  /** By code, the characters that pdf.js gets wrong. */
+  corrections: ReadonlyMap<number, string>;
   /** From a glyph's width to its advance at size 1. */
   widthScale: number;
   /** The true size of the letters at size 1. */
@@ -51,9 +57,21 @@ export function describeFont(font: PdfjsFont): Font {
     monospaced: MONOSPACED_NAME.test(name) || hasFixedWidth(widths, widthScale / em),
     vertical: font.vertical === true,
     isType3: font.isType3Font === true,
+    isDingbats: /^w(?:ing|eb)dings/i.test(name),
+    corrections: suffixedGlyphs(font),
     widthScale,
     em,
   };
+}
+
+/** Printer drivers name "F" `G46`. Given a suffix, as in `G46._`, pdf.js makes another letter of it. */
+function suffixedGlyphs({ differences }: PdfjsFont): Map<number, string> {
+  const characters = new Map<number, string>();
+  for (const [code, name] of differences?.entries() ?? []) {
+    const hex = /^G([2-7][\dA-F])\./.exec(name)?.[1];
+    if (hex) characters.set(code, String.fromCharCode(Number.parseInt(hex, 16)));
+  }
+  return characters;
 }
 
 /** Chinese fonts are fixed too, at one em or at half of one. */

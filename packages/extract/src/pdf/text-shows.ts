@@ -5,6 +5,7 @@ import { type Matrix, mapX, mapY } from "./matrix.ts";
 
 export interface PdfjsGlyph {
   unicode: string;
+  originalCharCode: number;
   width: number;
   isSpace: boolean;
   vmetric?: readonly number[];
@@ -92,7 +93,7 @@ export function placeGlyphs(
       continue;
     }
     const width = (font.vertical ? (item.vmetric?.[0] ?? -item.width) : item.width) * font.widthScale * fontSize;
-    const text = textOfGlyph(item.unicode, font);
+    const text = font.corrections.get(item.originalCharCode) ?? textOfGlyph(item.unicode, font);
     if (text) glyphs.push({ text, start: origin + pen * scale, end: origin + (pen + width) * scale });
     pen += width + charSpacing + (item.isSpace ? wordSpacing : 0);
   }
