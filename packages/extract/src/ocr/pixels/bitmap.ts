@@ -144,6 +144,20 @@ export function rotated(source: Bitmap, degrees: number): Bitmap {
   return target;
 }
 
+export function widened(source: Bitmap, factor: number): Bitmap {
+  if (factor === 1) return source;
+  const target = whiteBitmap(Math.floor((source.width - 1) * factor), source.height);
+  for (let row = 0, at = 0; row < target.height; row++) {
+    for (let column = 0; column < target.width; column++, at++) {
+      const x = column / factor;
+      const from = row * source.width + (x | 0);
+      const left = source.pixels[from] ?? 0;
+      target.pixels[at] = left + ((source.pixels[from + 1] ?? 0) - left) * (x - (x | 0)) + 0.5;
+    }
+  }
+  return target;
+}
+
 /** Copies rectangles one below another, `margin` apart, and tells where each went. */
 export function stacked(source: Bitmap, rects: Rect[], margin: number): { bitmap: Bitmap; places: Rect[] } {
   let bottom = 0;

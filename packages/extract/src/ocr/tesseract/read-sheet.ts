@@ -1,5 +1,5 @@
 import { overlapX, overlapY, type Rect } from "@deepread/core";
-import { boundsOf, grown, heightOf, intersectionOf, stacked, widthOf } from "../pixels/bitmap.ts";
+import { boundsOf, grown, heightOf, intersectionOf, stacked, widened, widthOf } from "../pixels/bitmap.ts";
 import type { InkLine } from "../pixels/ink-lines.ts";
 import type { Sheet } from "../pixels/sheet.ts";
 import { bandOf, holdsCentre } from "./phrases.ts";
@@ -28,6 +28,7 @@ export async function readLines(
   { bitmap: source, glyphSize }: Sheet,
   lines: Rect[],
   languages: string[],
+  widening = 1,
 ): Promise<WordLine[]> {
   if (lines.length === 0) return [];
   const across = Math.round(PADDING.across * glyphSize);
@@ -38,7 +39,10 @@ export async function readLines(
     ),
   );
   const { bitmap, places } = stacked(source, rects, glyphSize);
-  const words = parseWordTable(await recogniser.recognise(bitmap, { languages, segmentation: "block", signal })).flat();
+  const table = await recogniser.recognise(widened(bitmap, widening), { languages, segmentation: "block", signal });
+  const words = parseWordTable(table)
+    .flat()
+    .map((word) => ({ ...word, x0: Math.round(word.x0 / widening), x1: Math.round(word.x1 / widening) }));
   return places
     .map((place, index) => {
       const [dx, dy] = [(rects[index]?.x0 ?? 0) - place.x0, (rects[index]?.y0 ?? 0) - place.y0];

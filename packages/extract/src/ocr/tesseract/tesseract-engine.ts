@@ -7,6 +7,7 @@ import { withMixedLines } from "./mixed-lines.ts";
 import { completed } from "./read-sheet.ts";
 import { lengthOf, type Recogniser, sureShareOf, type WordLine } from "./recogniser.ts";
 import { refineLanguage } from "./refine-language.ts";
+import { withSecondLook } from "./second-look.ts";
 import { toPage } from "./to-page.ts";
 import { type Habit, readUpright } from "./way-of-reading.ts";
 
@@ -29,7 +30,8 @@ export function tesseractEngine(recogniser: Recogniser, languageSetting: string)
     const upright = await readUpright(reader, scan, habit, fixed);
     const { sheet, languages, lines } = fixed ? upright : await refineLanguage(reader, upright, habit);
     const mixed = fixed ? lines : await withMixedLines(reader, { sheet, languages, lines });
-    const whole = await completed(reader, sheet, mixed, fixed ?? languages.slice(0, 1));
+    const checked = await withSecondLook(reader, { sheet, languages, lines: mixed });
+    const whole = await completed(reader, sheet, checked, fixed ?? languages.slice(0, 1));
     if (sureShareOf(whole.flat()) >= MIN_SURE_TO_LEARN) Object.assign(habit, { turn: sheet.turn, languages });
     const read = toPage(page, sheet, whole);
     return isMostlyUnread(sheet, whole) ? { ...read, unread: "OCR could not make out most of its text" } : read;
