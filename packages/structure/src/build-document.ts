@@ -14,6 +14,7 @@ import { outlineBlocks } from "./headings/outline.ts";
 import { renest } from "./headings/renest.ts";
 import { assembleFlow } from "./layout/assemble.ts";
 import { layOutPages } from "./layout/lay-out.ts";
+import { pictureWarnings } from "./layout/pictures.ts";
 import { buildTree } from "./tree.ts";
 
 interface Flow {
@@ -45,7 +46,11 @@ export function buildDocument(extraction: Extraction): ParsedDocument {
     page_count: extraction.page_count,
     page_sizes: pages.map(({ width, height }) => ({ width, height })),
     ...tree,
-    damage: { ...damagedPages(pages), doubtful_tree: isCutOnly ? NO_HEADINGS : doubt, warnings: extraction.warnings },
+    damage: {
+      ...damagedPages(pages),
+      doubtful_tree: isCutOnly ? NO_HEADINGS : doubt,
+      warnings: [...extraction.warnings, ...pictureWarnings(pages)],
+    },
   };
 }
 

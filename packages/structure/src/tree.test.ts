@@ -17,6 +17,13 @@ test("a heading's parent is the nearest one of a lower level, whatever levels ar
   ]);
 });
 
+test("the root does not repeat a title that heads the whole document", () => {
+  const titles = (level: number) =>
+    buildTree([heading("Lease", 1), heading("Rent", level)], "Lease").sections.map(({ title }) => title);
+  expect(titles(2)).toEqual(["", "Lease", "Rent"]);
+  expect(titles(1)).toEqual(["Lease", "Lease", "Rent"]);
+});
+
 test.each([
   ["English", "The tenant pays Mr. Smith 3.5 percent of the rent. ", /^The .*rent\.$/],
   ["Chinese", "承租人应当按期支付租金，不得拖延。", /^承租人.*。$/],

@@ -29,7 +29,15 @@ export function buildTree(items: FlowItem[], title: string): Tree {
     fill(tree, section, first);
     for (const piece of rest) fill(tree, untitledSection(tree, section, piece), piece);
   }
-  return tree;
+  return withoutDoubleTitle(tree);
+}
+
+/** Where one heading is the title and holds everything, the root need not say it again. */
+function withoutDoubleTitle(tree: Tree): Tree {
+  const [root, first, ...rest] = tree.sections;
+  if (!root || root.paragraphs.length > 0 || root.title !== first?.title || rest.some(({ depth }) => depth === 1))
+    return tree;
+  return { ...tree, sections: tree.sections.with(0, { ...root, title: "" }) };
 }
 
 /** Each heading with what follows it, beginning with the document itself. */

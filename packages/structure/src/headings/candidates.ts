@@ -1,5 +1,6 @@
 import { estimateTokens, overlapX, overlapY, type PositionedPage, type Rect, unionOf } from "@deepread/core";
 import type { LaidOutPage, Line } from "../layout/model.ts";
+import { BULLET } from "../layout/wording.ts";
 import { isFilingTitle } from "./filing-wording.ts";
 import { lookOf, type Traits } from "./looks.ts";
 import type { Nestable } from "./nest.ts";
@@ -80,6 +81,7 @@ function isProse(text: string, [line]: Line[], typography: Typography): boolean 
 function continues(next: Candidate, before: Candidate, column: Rect): boolean {
   const [end, start] = [before.lines.at(-1), next.lines[0]];
   if (!end || !start || next.page !== before.page || next.rest || before.rest) return false;
+  if (BULLET.test(next.text) && !/^[-–—]/.test(next.text)) return false;
   if (next.kind === "furniture" || (before.kind === "furniture" && before.size < DISPLAY) || isCaption(next.text))
     return false;
   const isNumbered = next.numbering !== undefined && !(next.numbering.scheme === "A" && !next.numbering.mark);

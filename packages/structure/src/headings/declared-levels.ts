@@ -46,13 +46,23 @@ function contradictsNumbers(levels: Map<Candidate, number>): boolean {
   return new Set(levels.values()).size === 1 && (depths.size > 1 || sizes.size > 2);
 }
 
-/** A heading that the bookmarks leave out, such as "References", takes the level of those that look like it. */
+/**
+ * A heading that the bookmarks leave out, such as "References", takes the level of those that look like it, unless it
+ * would come between a bookmark and its children.
+ */
 export function spreadLevels(headings: Candidate[]): void {
+  const nextPins = new Map<Candidate, number>();
+  let nextPin = 0;
+  for (const heading of headings.toReversed()) {
+    nextPins.set(heading, nextPin);
+    nextPin = heading.pin ?? nextPin;
+  }
   const kindOf = ({ look, numbering }: Candidate): string => `${look} ${Math.max(1, numbering?.path.length ?? 1)}`;
   for (const alike of Map.groupBy(headings, kindOf).values()) {
     const pins = new Tally<number | undefined>();
     for (const { pin } of alike) pins.add(pin);
     const pin = pins.commonest();
-    if (pin && pins.counts.size === 2 && pins.share(pin) > 0.5) for (const heading of alike) heading.pin ??= pin;
+    if (!pin || pins.counts.size !== 2 || pins.share(pin) <= 0.5) continue;
+    for (const heading of alike) if ((nextPins.get(heading) ?? 0) <= pin) heading.pin ??= pin;
   }
 }

@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { contentsOf, type Type, Typesetter } from "./testing/typeset.ts";
+import { isCapitals } from "./wording.ts";
 
 const LARGE = { size: 16, bold: true };
 const MEDIUM = { size: 13, bold: true };
@@ -162,6 +163,27 @@ describe("printed contents", () => {
   });
 });
 
+describe("wording", () => {
+  test("an underlined heading may end in a colon", () => {
+    const titles = ["Grading policy:", "Late work:", "Office hours:"];
+    const document = setOutline(titles, [{}]);
+    for (const { text, x0, x1, baseline } of document.page.runs) {
+      if (titles.includes(text)) document.page.rules.push({ x0, x1, y0: baseline + 1, y1: baseline + 1.5 });
+    }
+    expect(contentsOf(document.parse())).toEqual(titles);
+  });
+
+  test("a bullet does not go on with the heading above it", () => {
+    const document = new Typesetter().prose().line("Unit 4 Assignments:", BOLD);
+    document.line("• Second Quiz", { ...BOLD, tight: true }).prose();
+    expect(contentsOf(document.parse())).toEqual(["Unit 4 Assignments:"]);
+  });
+
+  test("only a closing remark in brackets is exempt from capitals", () => {
+    expect(["SCHEDULE (see below)", "WHO (2000). Health systems."].map(isCapitals)).toEqual([true, false]);
+  });
+});
+
 describe("bookmarks and tags", () => {
   const TITLES = ["Travel", "By rail", "By air", "Lodging"];
   const document = (type: Type) => setOutline(TITLES, [type]);
@@ -175,6 +197,12 @@ describe("bookmarks and tags", () => {
       "  By air",
       "Lodging",
     ]);
+  });
+
+  test("a heading that they leave out does not part a bookmark from its children", () => {
+    const outline = ["Travel", "  By rail", "    Seat Plan", "  By air", "Lodging"];
+    const parsed = setOutline(outline, [LARGE, BOLD, LARGE]).parse({ bookmarks: bookmarks(TITLES) });
+    expect(contentsOf(parsed)).toEqual(outline);
   });
 
   test("junk bookmarks are ignored", () => {

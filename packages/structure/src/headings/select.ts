@@ -114,8 +114,9 @@ function isHeadingSeries(
 }
 
 function headingsOfLook(alike: Candidate[], chosen: Set<Candidate>, around: Surroundings): Candidate[] {
-  const isWorded = ({ text, numbering, contrast, size }: Candidate): boolean => {
+  const isWorded = ({ text, numbering, contrast, size, traits }: Candidate): boolean => {
     const title = numbering?.title || text;
+    if (contrast < 2 && traits.underlined) return readsAsTitle(title.replace(/:$/, ""));
     if (contrast < 2) return readsAsTitle(title) && !title.endsWith(":");
     return !endsSentence(title) || isTitleCase(title) || isCapitals(title) || size >= 1.3;
   };

@@ -1,13 +1,14 @@
-import { overlapX, overlapY, unionOf } from "@deepread/core";
-import { distanceBetween, maxBy } from "./measures.ts";
+import { overlapX, overlapY, type Rect, unionOf } from "@deepread/core";
+import { distanceBetween, holdsCentreOf, maxBy } from "./measures.ts";
 import type { Block } from "./model.ts";
+import { UNREAD_PICTURE } from "./pictures.ts";
 import { FIGURE_LABEL } from "./wording.ts";
 
 /** In ems. */
 const CAPTION_REACH = 4;
 
-/** Gives each caption to the figure beside it. A picture with neither caption nor labels has nothing to read, and goes. */
-export function withCaptionsAttached(blocks: Block[], em: number): Block[] {
+/** Gives each caption to the figure beside it. One with neither caption nor labels goes, unless it is among `pictures`. */
+export function withCaptionsAttached(blocks: Block[], pictures: Rect[], em: number): Block[] {
   const uncaptioned = new Set(blocks.filter((block) => block.kind === "figure"));
   const replaced = new Map<Block, Block[]>();
   for (const caption of blocks.filter(isCaption)) {
@@ -25,7 +26,10 @@ export function withCaptionsAttached(blocks: Block[], em: number): Block[] {
   }
   return blocks
     .flatMap((block) => replaced.get(block) ?? block)
-    .filter((block) => block.kind !== "figure" || block.text !== "");
+    .flatMap((block) => {
+      if (block.kind !== "figure" || block.text !== "") return block;
+      return pictures.some((picture) => holdsCentreOf(block, picture)) ? { ...block, text: UNREAD_PICTURE } : [];
+    });
 }
 
 /** "Figure 3 shows" opens a paragraph, and "Figure 3 ..... 12" is an entry in a list of figures. */

@@ -1,5 +1,6 @@
 import type { PositionedPage } from "@deepread/core";
 import { describe, expect, it } from "vitest";
+import { pictureWarnings } from "./pictures.ts";
 import { flowOf, lines, page, prose, run, textsOf, wrapped } from "./testing/pages.ts";
 import { turnPage } from "./turn.ts";
 
@@ -129,9 +130,21 @@ describe("blocks", () => {
     expect(flow[1]).toMatchObject({ kind: "figure", text: "40%\nFigure 1. Sales", boxes: [{ y0: 200, y1: 422 }] });
   });
 
+  it("show a large picture that is not read, but no logo and no background", () => {
+    const pictured = (x1: number, y0: number, y1: number) =>
+      page(wrapped(A, 50, 100, 500), { images: [{ x0: 50, y0, x1, y1 }] });
+    const [large, logo, background] = [pictured(550, 200, 400), pictured(110, 200, 260), pictured(550, 50, 400)];
+    expect(flowOf(large)[1]).toMatchObject({ kind: "figure", text: "(picture)", boxes: [{ y0: 200, y1: 400 }] });
+    expect(pictureWarnings([large])).toEqual([expect.stringContaining("on page 1 was not read")]);
+    expect([logo, background].flatMap((each) => textsOf(flowOf(each), "figure"))).toEqual([]);
+    expect(pictureWarnings([logo, background])).toEqual([]);
+  });
+
   it("mend headings that a link's target has split", () => {
-    const runs = [...lines(["Balance Shee t", "Item 1. Busines s.", "Net Incom e", "Plan b"], 50, 200, { bold: true })];
-    const text = textsOf(flowOf(page([...runs, run("The sheet shows business income.", 50, 300)]))).join(" ");
-    expect(text).toContain("Balance Sheet Item 1. Business. Net Income Plan b");
+    const runs = [
+      ...lines(["Balance Shee t", "Item 1. Busines s.", "Net Incom e", "Plan b", "Dat a."], 50, 200, { bold: true }),
+    ];
+    const text = textsOf(flowOf(page([...runs, run("The sheet shows business income data.", 50, 300)]))).join(" ");
+    expect(text).toContain("Balance Sheet Item 1. Business. Net Income Plan b Data.");
   });
 });

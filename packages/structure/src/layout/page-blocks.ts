@@ -10,6 +10,7 @@ import { type Fragment, isRightToLeft, toFragments, toLines } from "./lines.ts";
 import { bodySizeOf, centreY, commonest, groupWhile, widthOf } from "./measures.ts";
 import type { Block, Line, TableRegion } from "./model.ts";
 import { groupLines, type LineGroup, type Typesetting } from "./paragraphs.ts";
+import { unreadPictures } from "./pictures.ts";
 import { turnPage } from "./turn.ts";
 import { BULLET } from "./wording.ts";
 
@@ -53,7 +54,8 @@ export function blocksOfPage(source: PositionedPage, style: DocumentStyle): Bloc
       return groupLines(group.filter(isLine), column, setting).map((lines) => textBlock(lines, column, style.join));
     });
   });
-  const ordered = withFootnotesLast(withCaptionsAttached(blocks, em), page.rules, Math.max(em, style.em));
+  const captioned = withCaptionsAttached(blocks, unreadPictures(page), em);
+  const ordered = withFootnotesLast(captioned, page.rules, Math.max(em, style.em));
   const rest = turned.filter((run) => !labels.has(run));
   const sideways = rest.length > 0 ? blocksOfPage({ ...page, runs: rest, images: [], drawings: [] }, style) : [];
   return [...ordered, ...sideways].map(turnBack);

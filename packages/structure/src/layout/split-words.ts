@@ -2,7 +2,7 @@ import type { PositionedPage } from "@deepread/core";
 
 /** A word, and one or two letters after it that end a phrase: "Balance Shee t", "Busines s.", "PART II I". */
 const SPLIT_END = /\b(?:([A-Za-z][a-z]{2,}) ([a-z]{1,2})|([A-Z]{3,}) ([A-Z])|(PART [IV]{1,2}) ([IV]))(?=[.:]?$|,)/;
-const SHORT_WORDS = /^(?:a|an|as|at|be|by|do|if|in|is|it|me|no|of|on|or|so|to|up|us|we)$/;
+const SHORT_WORDS = /^(?:an|as|at|be|by|do|if|in|is|it|me|no|of|on|or|so|to|up|us|we)$/;
 /** A few such endings may be variables or labels. */
 const MIN_CASES = 3;
 
