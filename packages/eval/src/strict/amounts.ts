@@ -10,8 +10,9 @@ export interface Amount {
   sign: "plus" | "minus" | "bracketed";
 }
 
+const PERCENT = 0.01;
 const SCALES: [string, number][] = [
-  ["%|percent(?:age points?)?|per cent", 0.01],
+  ["%|percent(?:age points?)?|per cent", PERCENT],
   ["thousands?|k", 1e3],
   ["millions?|mm|mn|m", 1e6],
   ["billions?|bn|b", 1e9],
@@ -29,8 +30,8 @@ const AMOUNT = new RegExp(
     String.raw`(?:\)? ?(?<scale>${SCALE})(?![a-z]))?`,
   "g",
 );
-/** These number a place, and are no amount. */
-const PLACE = /\b(?:pages?|pp?\.?|sections?|tables?|figures?|notes?|items?) ?\d+(?:\.\d+)*/g;
+/** These number a place or a time of day, and are no amount. */
+const PLACE = /\b(?:pages?|pp?\.?|sections?|tables?|figures?|notes?|items?) ?\d+(?:\.\d+)*|\d+(?::\d\d)+/g;
 
 /** A rounder answer than the gold one may be off by this share of it. */
 const ROUNDER_SHARE = 0.01;
@@ -70,13 +71,16 @@ export const scaleAsked = (text: string): number | undefined =>
 
 export function statesAmount(answer: string, gold: Amount, asked: number | undefined): boolean {
   const goldScale = gold.scale ?? asked;
-  return amountsIn(answer).some((given) => {
+  const amounts = amountsIn(answer);
+  return amounts.some((given) => {
     const signsAgree = gold.sign === "plus" ? given.sign !== "minus" : given.sign !== "plus" || FALL.test(answer);
-    const asWritten = given.scale === undefined || goldScale === undefined;
-    return (
-      signsAgree &&
-      ((asWritten && isNear(given, gold, 1)) || isNear(given, gold, (given.scale ?? 1) / (goldScale ?? 1)))
-    );
+    // Among other numbers, a bare one is not the percentage.
+    const isBare = given.scale === undefined && (gold.scale !== PERCENT || amounts.length === 1);
+    if (!signsAgree) return false;
+    if ((isBare || goldScale === undefined) && isNear(given, gold, 1)) return true;
+    // 37% is not a count that rounds to 0.
+    const isShareOfCount = given.scale === PERCENT && goldScale !== PERCENT && gold.step >= 1;
+    return !isShareOfCount && isNear(given, gold, (given.scale ?? 1) / (goldScale ?? 1));
   });
 }
 

@@ -32,6 +32,10 @@ test.each([
 test.each([
   ["$1577.00", "It was $1,578 million."],
   ["2.00", "2.4"],
+  ["0", "37%"],
+  ["3", "From 3:30 on."],
+  ["3%", "Each of the 3 quizzes counts 5%."],
+  ["-3", "It grew by 3%."],
   ["24.26", "24"],
   ["2019", "In 2020."],
   ["$13.2 billion", "$13.2 million"],
