@@ -41,7 +41,7 @@ test("a model whose true score is known gets that score", () => {
   expect(methods.deepread.agreements).toContainEqual({ between: ["fair", "strict check"], share: 1, kappa: 1 });
   expect(methods["search-only"]).toMatchObject({ strict_accuracy: 2 / 6, evidence_recall: 3 / 4, locate_then_read: 0 });
   expect(methods["read-only"]).toMatchObject({ strict_accuracy: 3 / 6, retrieves_per_read: 0 });
-  expect(methods["one-pass"]).toMatchObject({ strict_accuracy: 3 / 6, evidence_recall: 1, mean_calls: 1 });
+  expect(methods["one-pass"]).toMatchObject({ strict_accuracy: 3 / 6, evidence_recall: 1, mean_calls: 0 });
   expect(comparisons).toContainEqual(
     expect.objectContaining({ before: "search-only", measure: "strict", gained: ["upfront"], lost: [] }),
   );

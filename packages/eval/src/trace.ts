@@ -14,7 +14,13 @@ export type Call = z.infer<typeof callSchema>;
 
 const stepSchema = z.discriminatedUnion("type", [
   callSchema,
-  z.object({ type: z.literal("model"), text: z.string(), input_tokens: z.int(), output_tokens: z.int() }),
+  z.object({
+    type: z.literal("model"),
+    calls: z.array(z.string()),
+    text: z.string(),
+    input_tokens: z.int(),
+    output_tokens: z.int(),
+  }),
   z.object({ type: z.literal("notice"), message: z.string(), whole: z.array(z.string()).default([]) }),
 ]);
 export type Step = z.infer<typeof stepSchema>;
@@ -27,6 +33,22 @@ export const callsOf = (trace: TraceStep[]): Call[] => stepsOf(trace).filter((st
 export const wholeDocumentsOf = (trace: TraceStep[]): string[] =>
   stepsOf(trace).flatMap((step) => (step.type === "notice" ? step.whole : []));
 
+/**
+ * The calls that the model asked for and got. The reader also searches by itself, and reads a result again to make it
+ * fit; the passages that stand in for a missing answer have no output, since no model saw them.
+ */
+function ownCalls(trace: TraceStep[]): Call[] {
+  const own: Call[] = [];
+  let asked: string[] = [];
+  for (const step of stepsOf(trace)) {
+    if (step.type === "model") asked = step.calls;
+    if (step.type !== "tool" || !step.output || !asked.includes(step.name)) continue;
+    asked = asked.toSpliced(asked.indexOf(step.name), 1);
+    own.push(step);
+  }
+  return own;
+}
+
 const isSearch = ({ name }: Call): boolean => name === "retrieve";
 const isRead = ({ name }: Call): boolean => name === "read_section";
 
@@ -37,7 +59,7 @@ export function behaviourOf(trace: TraceStep[]): {
   reads: number;
   locate_then_read: boolean;
 } {
-  const calls = callsOf(trace);
+  const calls = ownCalls(trace);
   const done = calls.filter(({ status }) => status === "done");
   const first = done.find((call) => isSearch(call) || isRead(call));
   return {

@@ -50,7 +50,8 @@ async function respond(inquiry: ModelInquiry, turn: Turn): Promise<Verdict | und
     const verdict = await judge(inquiry, turn);
     if (state.ending) return verdict;
     if (asksAgain(inquiry, turn, verdict)) return undefined;
-    if (!verdict.reply.notFound || hasLooked(inquiry)) return verdict;
+    const canSearch = inquiry.settings.DEEPREAD_TOOLS.includes("retrieve");
+    if (!verdict.reply.notFound || hasLooked(inquiry) || !canSearch) return verdict;
     await searchInItsPlace(inquiry, turn);
   }
   return undefined;
