@@ -3,6 +3,7 @@ import { getDocumentProxy } from "unpdf";
 import type { PDFDocumentProxy } from "unpdf/pdfjs";
 import { WARNINGS } from "./complaints.ts";
 import { inProcessWorker } from "./in-process-worker.ts";
+import { ignoreStrayRejections } from "./stray-rejections.ts";
 
 export type OpenPdf = PDFDocumentProxy & AsyncDisposable;
 
@@ -18,6 +19,7 @@ const FONT_SINK = {
 /** Opens a PDF for its text and shapes. No image is decoded, so its pages cannot be drawn. */
 export async function openPdf(bytes: Uint8Array, password: string | undefined): Promise<OpenPdf> {
   if (bytes.length === 0) throw new DeepreadError("empty_file", "the file is empty");
+  ignoreStrayRejections();
   const worker = await inProcessWorker();
   let pdf: PDFDocumentProxy;
   try {
