@@ -9,7 +9,8 @@ const WIDENING = 1.2;
 /** In points of confidence: what earns a word a second look, and by how much another reading must beat it. */
 const DOUBTFUL = 65;
 const MIN_GAIN = 10;
-/** Bounds the cost, to about a third of a page. */
+/** Clean print has fewer doubtful lines, which do not repay starting the engine. The most are a third of a page. */
+const MIN_LINES = 5;
 const MAX_LINES = 12;
 /** The characters on each side by which a word is found in the other reading. The engine's boxes are too rough for that. */
 const CONTEXT = 2;
@@ -25,7 +26,8 @@ export async function withSecondLook(reader: Reader, { sheet, languages, lines }
     .filter((line) => line.some(isDoubtful))
     .sort((a, b) => b.length - a.length)
     .slice(0, MAX_LINES);
-  const reread = await readLines(reader, sheet, suspects.map(bandOf), languages, WIDENING);
+  if (suspects.length < MIN_LINES) return lines;
+  const reread = await readLines(reader, sheet, suspects.map(bandOf), languages.slice(0, 1), WIDENING);
   return lines.map((line) => {
     const again = suspects.includes(line) && reread.find((other) => holdsCentre(bandOf(line), bandOf(other)));
     return again ? withBetterWords(line, again, lines) : line;
