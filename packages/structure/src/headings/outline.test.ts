@@ -179,7 +179,7 @@ describe("wording", () => {
     expect(contentsOf(document.parse())).toEqual(["Unit 4 Assignments:"]);
   });
 
-  test("only a closing remark in brackets is exempt from capitals", () => {
+  test("a remark in brackets may follow capitals, but a cited work may not", () => {
     expect(["SCHEDULE (see below)", "WHO (2000). Health systems."].map(isCapitals)).toEqual([true, false]);
   });
 });

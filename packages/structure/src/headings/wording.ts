@@ -16,9 +16,9 @@ const withoutNumber = (text: string): string => parseNumbering(text)?.title || t
 /** Equal for a heading and for its entry in the contents or the bookmarks, either of which may leave its number out. */
 export const titleKey = (text: string): string => fold(withoutNumber(text));
 
-/** A closing remark in brackets may be in any case. */
+/** From a bracket on, any case will do, unless it holds the year of a cited work. */
 export const isCapitals = (text: string): boolean =>
-  /\p{Lu}{3}/u.test(text) && !/\p{Ll}{2}|\p{Lo}/u.test(text.replace(/ \((?![^)]*\)\W+\p{L}{2}).*$/u, ""));
+  /\p{Lu}{3}/u.test(text) && !/\p{Ll}{2}|\p{Lo}/u.test(text.replace(/ \((?!\d{4}[^)]*\)\W+\p{L}).*$/u, ""));
 
 /** Most words of four letters or more begin with a capital. */
 export function isTitleCase(text: string): boolean {

@@ -1,4 +1,4 @@
-import type { PositionedPage, Rect } from "@deepread/core";
+import { type PositionedPage, pageRanges, type Rect } from "@deepread/core";
 import { areaOf, holdsCentreOf } from "./measures.ts";
 
 /** The text of a large figure that has neither caption nor labels. */
@@ -25,6 +25,6 @@ export function pictureWarnings(pages: PositionedPage[]): string[] {
   const numbers = pages.filter((page) => unreadPictures(page).length > 0).map(({ number }) => number);
   if (numbers.length === 0) return [];
   const more = numbers.length > PAGES_NAMED ? ` and ${numbers.length - PAGES_NAMED} more` : "";
-  const where = `${numbers.length === 1 ? "page" : "pages"} ${numbers.slice(0, PAGES_NAMED).join(", ")}${more}`;
+  const where = `${numbers.length === 1 ? "page" : "pages"} ${pageRanges(numbers.slice(0, PAGES_NAMED))}${more}`;
   return [`Any text or table within the large pictures on ${where} was not read.`];
 }
