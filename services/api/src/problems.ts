@@ -38,7 +38,8 @@ export function sendProblem(thrown: unknown, request: FastifyRequest, reply: Fas
   const { error, status } = classify(thrown);
   if (status === 500)
     request.log.error({ code: error.code, at: (thrown as Error).stack?.match(/^ {4}at .*/gm) }, "request failed");
-  if (status === 401) reply.header("www-authenticate", 'Basic realm="deepread", charset="UTF-8", Bearer');
+  // As two headers: Chromium asks for no password when they are joined.
+  if (status === 401) reply.header("www-authenticate", ['Basic realm="deepread"', "Bearer"]);
   if (status === 429 || status === 503)
     reply.header("retry-after", Math.ceil((error.retryAfterMs ?? USUAL_RETRY_MS) / 1000));
   const problem = { type: "about:blank", title: STATUS_CODES[status], status, detail: error.message, code: error.code };
