@@ -52,12 +52,14 @@ async function overhead() {
   await using chat = await startChatServer(searchThenCite, { latencyMs, log: false });
   const worker = await here.worker(["agent"], chat.env);
   const overheads = [];
+  const ask = (turn: number) => overheadOf(client, "c", names[turn % documents]!, "What is the rent?", latencyMs);
+  // A service runs for days, and its first thousands of questions are slower.
   for (let turn = 0; turn < 400; turn++)
-    overheads.push(await overheadOf(client, "c", names[turn % documents]!, "What is the rent?", latencyMs));
-  const warm = overheads.slice(200);
+    await Promise.all(Array.from({ length: 8 }, (_, at) => sleep(at * 5).then(() => ask(turn + at))));
+  for (let turn = 0; turn < 200; turn++) overheads.push(await ask(turn));
   report(
     "Overhead of a question, through the API: median, p95",
-    `${percentile(warm, 0.5).toFixed(0)} ms, ${percentile(warm, 0.95).toFixed(0)} ms`,
+    `${percentile(overheads, 0.5).toFixed(0)} ms, ${percentile(overheads, 0.95).toFixed(0)} ms`,
   );
   await worker.kill("SIGTERM");
 }

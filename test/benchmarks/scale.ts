@@ -1,6 +1,7 @@
 // node test/benchmarks/scale.ts FOLDER_OF_PDFS [PART...], where the parts are throughput, workers, growth and recovery
 import assert from "node:assert/strict";
 import { copyFileSync, mkdirSync, readdirSync, statSync } from "node:fs";
+import { cpus } from "node:os";
 import { join, resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Client } from "@elastic/elasticsearch";
@@ -88,6 +89,9 @@ async function throughput() {
   );
 }
 
+const busySeconds = (): number =>
+  cpus().reduce((sum, { times }) => sum + times.user + times.nice + times.sys, 0) / 1000;
+
 /** No index worker runs, so that the cores are the structure workers' own. */
 async function workers() {
   const some = everyNth(2);
@@ -97,12 +101,15 @@ async function workers() {
     await here.run(["ingest", ...some, "--no-wait"]);
     const started = await Promise.all(Array.from({ length: count }, () => here.worker(["structure"])));
     const parsed = () => started.flatMap(({ stderr }) => stderr.match(/stage done/g) ?? []).length;
-    times.push(await seconds(() => until("the parses", () => parsed() >= some.length, 3600)));
+    const before = busySeconds();
+    const taken = await seconds(() => until("the parses", () => parsed() >= some.length, 3600));
+    report(
+      `  ${count} at work: time, cores kept busy`,
+      `${taken.toFixed(0)} s, ${((busySeconds() - before) / taken).toFixed(2)}`,
+    );
+    times.push(taken);
   }
-  report(
-    "One structure worker, two",
-    `${times.map((time) => `${time.toFixed(0)} s`).join(", ")}; ratio ${(times[0]! / times[1]!).toFixed(2)}`,
-  );
+  report("Two structure workers beside one", `ratio ${(times[0]! / times[1]!).toFixed(2)}`);
 }
 
 async function growth() {

@@ -1,7 +1,7 @@
 import { hasEnded, isAtRest } from "@deepread/core";
 import { type ItemRecord, itemsOf, type JobRecord } from "@deepread/store";
 import type { Ports } from "../ports.ts";
-import { GATHERING_ITEM, readItems, ticketsOfItems } from "./items.ts";
+import { currentItem, GATHERING_ITEM, readItems, ticketsOfItems } from "./items.ts";
 
 /** Enough files that the slowest stage always has some waiting. */
 const INGEST_WINDOW = 500;
@@ -20,19 +20,21 @@ type AdvancePorts = Pick<Ports, "catalogue" | "runner" | "log" | "live">;
  * Counts the items that have ended, opens further ones in their place, and ends the job after the last.
  * With `ended`, only those items are looked at. Without it all open ones are, and their tickets are sent again.
  */
-export async function advanceJob(ports: AdvancePorts, id: string, ended?: number[]): Promise<JobRecord | undefined> {
+export async function advanceJob(
+  ports: AdvancePorts,
+  id: string,
+  ended?: ItemRecord[],
+): Promise<JobRecord | undefined> {
   let due: ItemRecord[] = [];
   let endsHere = false;
   const job = await ports.catalogue.jobs.update(id, async (stored) => {
     [due, endsHere] = [[], false];
     if (!stored || hasEnded(stored.status)) return undefined;
     const next = structuredClone(stored);
-    const hinted = new Set(ended ?? next.open);
-    const looked = await readItems(
-      ports.catalogue,
-      next,
-      next.open.filter((index) => hinted.has(index)),
-    );
+    const justEnded = new Map(ended?.map((item) => [item.index, item]));
+    const looked = ended
+      ? next.open.flatMap((index) => (justEnded.has(index) ? currentItem(next, index, justEnded.get(index)) : []))
+      : await readItems(ports.catalogue, next, next.open);
     const unfinished = tally(next, looked);
     due = [...(ended ? [] : unfinished), ...(await fillWindow(ports, next))];
     endsHere = next.open.length === 0 && next.cursor >= next.total && next.retry_cursor === null;

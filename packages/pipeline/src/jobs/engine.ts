@@ -1,4 +1,3 @@
-import { setMaxListeners } from "node:events";
 import { DeepreadError, describeError, hasEnded, messageOf, toDeepreadError } from "@deepread/core";
 import { type ItemRecord, itemKey, type JobRecord } from "@deepread/store";
 import type { Logger } from "pino";
@@ -9,6 +8,7 @@ import { openStages } from "../stages/table.ts";
 import { advanceJob } from "./advance.ts";
 import { currentItem } from "./items.ts";
 import { type JobHandle, JobWatch } from "./job-watch.ts";
+import { linkedSignal } from "./linked-signal.ts";
 import { sharedPerJob } from "./per-job.ts";
 import { nextTry } from "./retry-policy.ts";
 import { ingestRowOf } from "./rows.ts";
@@ -35,7 +35,7 @@ export function createEngine(ports: Ports, onJobEnd: (job: JobRecord) => void): 
   const watch = new JobWatch(catalogue);
   const underWay = new Map<string, Promise<Verdict>>();
 
-  const advance = sharedPerJob<number, never>(async (id, ended) => {
+  const advance = sharedPerJob<ItemRecord, never>(async (id, ended) => {
     const job = await advanceJob(ports, id, ended);
     if (job && hasEnded(job.status)) onJobEnd(job);
     return [];
@@ -57,7 +57,8 @@ export function createEngine(ports: Ports, onJobEnd: (job: JobRecord) => void): 
     if (handle.job.status === "queued") markRunning(ticket.job_id).catch(() => {});
 
     const stage = stages[ticket.task.stage];
-    const work = workOn(handle, item, ticket, stopping);
+    using link = linkedSignal(handle.signal, stopping);
+    const work = workOn(handle, item, ticket, link.signal);
     const startedAt = performance.now();
     let result: StageResult;
     try {
@@ -80,7 +81,8 @@ export function createEngine(ports: Ports, onJobEnd: (job: JobRecord) => void): 
     const failure = result.patch?.error;
     countStage(live, ticket.task.stage, failure ? "failed" : "done", seconds);
     log.info({ seconds: Number(seconds.toFixed(3)), code: failure?.code }, failure ? "stage failed" : "stage done");
-    await record(work, ticket, result);
+    const stored = await store(work.job, ticket, result, !(await reading));
+    if (stored) await passOn(work.job, ticket, result, stored);
     return failure ? { kind: "failed", message: failure.message } : DONE;
   }
 
@@ -94,9 +96,7 @@ export function createEngine(ports: Ports, onJobEnd: (job: JobRecord) => void): 
     return DONE;
   }
 
-  function workOn(handle: JobHandle, item: ItemRecord, { task, job_id }: Ticket, stopping: AbortSignal): Work {
-    const signal = AbortSignal.any([handle.signal, stopping]);
-    setMaxListeners(0, signal);
+  function workOn(handle: JobHandle, item: ItemRecord, { task, job_id }: Ticket, signal: AbortSignal): Work {
     return {
       get job() {
         return handle.job;
@@ -125,14 +125,26 @@ export function createEngine(ports: Ports, onJobEnd: (job: JobRecord) => void): 
     return { kind: "again", ticket: { ...ticket, attempts: next.attempts }, afterMs: next.afterMs };
   }
 
-  async function record({ job }: Work, ticket: Ticket, result: StageResult): Promise<void> {
-    let wasDue = false;
-    const item = await catalogue.items.update(itemKey(job.id, ticket.item), (stored) => {
+  /** Undefined when another run of the same task came first. */
+  async function store(
+    job: JobRecord,
+    ticket: Ticket,
+    result: StageResult,
+    isNew: boolean,
+  ): Promise<ItemRecord | undefined> {
+    let written: ItemRecord | undefined;
+    function change(stored?: ItemRecord): ItemRecord | undefined {
       const current = currentItem(job, ticket.item, stored);
-      wasDue = isDue(current, ticket);
-      return wasDue ? afterTask({ ...current, epoch: job.epoch }, ticket, result) : undefined;
-    });
-    if (!item || !wasDue) return;
+      written = isDue(current, ticket) ? afterTask({ ...current, epoch: job.epoch }, ticket, result) : undefined;
+      return written;
+    }
+    const first = isNew ? change() : undefined;
+    if (!first || !(await catalogue.items.create([first]))[0])
+      await catalogue.items.update(itemKey(job.id, ticket.item), change);
+    return written;
+  }
+
+  async function passOn(job: JobRecord, ticket: Ticket, result: StageResult, item: ItemRecord): Promise<void> {
     if (item.tasks.length) {
       const isFresh = result.next !== undefined || ticket.task.stage !== item.tasks[0]?.stage;
       if (isFresh) await runner.enqueue(ticketsFor(job, item.index, item.tasks));
@@ -140,7 +152,7 @@ export function createEngine(ports: Ports, onJobEnd: (job: JobRecord) => void): 
     }
     if (item.file) await live.publish(job.id, "document", ingestRowOf(item.file, item.error));
     await result.afterRecorded?.(item);
-    await advance(job.id, item.index);
+    await advance(job.id, item);
   }
 
   return (ticket, stopping, deaths = 0) => {

@@ -1,4 +1,5 @@
 import { type ChildProcess, fork } from "node:child_process";
+import { constants, setPriority } from "node:os";
 import { DeepreadError } from "@deepread/core";
 import pLimit, { type LimitFunction } from "p-limit";
 import type { InputOf, OperationName, OutputOf } from "./child-operations.ts";
@@ -70,6 +71,7 @@ export class ProcessPool {
       execArgv: ["--max-semi-space-size=32", `--max-old-space-size=${Math.ceil(memoryBytes / MIB)}`],
     });
     child.stderr?.resume();
+    yieldToOthers(child);
     child.on("error", () => this.#kill(child)).on("exit", () => this.#kill(child));
     this.#children.add(child);
     return child;
@@ -121,6 +123,15 @@ export class ProcessPool {
       child.off("message", resolve).off("close", onClose);
       signal?.removeEventListener("abort", onAbort);
     }
+  }
+}
+
+/** On a shared machine, a question should not wait for a core behind a parser. */
+function yieldToOthers({ pid }: ChildProcess): void {
+  try {
+    if (pid) setPriority(pid, constants.priority.PRIORITY_BELOW_NORMAL);
+  } catch {
+    // We already run below that priority, or the system does not allow it.
   }
 }
 

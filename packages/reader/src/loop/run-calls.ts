@@ -24,10 +24,13 @@ export async function runCalls(
     .slice(inquiry.state.shrunk)
     .flatMap((other) => (other === turn ? [] : other.results));
   const made = new Set(inView.filter(({ status }) => status !== "repeated").map(({ key }) => key));
-  const deadline = AbortSignal.timeout(Math.max(Math.ceil(timeLeftMs(inquiry)), 0));
+  // A timer that can be cleared: one left to run out would hold memory for a quarter of an hour after every round.
+  const alarm = new AbortController();
+  const timer = setTimeout(() => alarm.abort(), Math.max(timeLeftMs(inquiry), 0));
+  const deadline = alarm.signal;
   const outcomes = await Promise.all(
     turn.reply.calls.map((call, position) => runCall(inquiry, call, { made, readTokens, position, deadline })),
-  );
+  ).finally(() => clearTimeout(timer));
   const drawn = new Set(inView.flatMap(({ images }) => images.map(imageKey)));
   const mostDrawn = withImages && seesImages(inquiry) ? drawn.size + MOST_IMAGES : 0;
   for (const { result, output, ms } of outcomes) {
