@@ -70,7 +70,7 @@ const rowSchema = labelsSchema.refine(
 export function goldOf(row: number, values: Record<string, unknown>, question: object): Gold {
   const asked = parseRequest(z.object(questionSchema.shape), question);
   checkQuestion(asked);
-  const given = Object.fromEntries(Object.entries(values).filter(([, value]) => value !== ""));
+  const given = Object.fromEntries(Object.entries(values).filter(([, value]) => value !== "" && value !== null));
   const { answer = "Not answerable", evidence, page = null, ...labels } = parseRequest(rowSchema, given);
   const single = evidence || page ? [{ doc: null, page, text: typeof evidence === "string" ? evidence : null }] : [];
   return {

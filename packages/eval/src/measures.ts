@@ -12,6 +12,8 @@ export function measuresOf(results: Result[]): Measures {
   const strict = results.map((result) => result.strict);
   const checkable = results.filter((result) => result.checkable).map((result) => result.strict);
   const judged = results.map((result) => result.judged);
+  // Failed questions need no judge, and alone would make a judge that was down score 0%.
+  const decided = replied.length > 0 && replied.every((result) => result.judged === null) ? [] : judged;
   const recalls = results.map((result) => result.evidence_recall);
   const costs = byModel.flatMap(({ cost }) => cost ?? []);
   const judges = keysIn(results.map(({ verdicts }) => verdicts));
@@ -34,8 +36,8 @@ export function measuresOf(results: Result[]): Measures {
     checkable: checkable.length,
     checkable_accuracy: mean(checkable),
     checkable_interval: intervalOf(checkable),
-    judged_accuracy: mean(judged),
-    judged_interval: intervalOf(judged),
+    judged_accuracy: mean(decided),
+    judged_interval: intervalOf(decided),
     unjudged: judges.length > 0 ? judged.filter((right) => right === null).length : 0,
     judges: Object.fromEntries(judges.map((judge) => [judge, mean(results.map((each) => markOf(each, judge)))])),
     ...agreementOf(replied, judges),

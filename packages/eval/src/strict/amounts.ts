@@ -1,3 +1,5 @@
+import type { Gold } from "../gold.ts";
+
 /** A number as it is written. */
 export interface Amount {
   /** Without its sign. */
@@ -20,40 +22,66 @@ const SCALES: [string, number][] = [
   ["[万萬]", 1e4],
   ["[亿億]", 1e8],
 ];
-const WORDS = "zero one two three four five six seven eight nine ten eleven twelve".split(" ");
+const ONES = "one two three four five six seven eight nine".split(" ");
+const TEENS = "ten eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen".split(" ");
+const WORDS = ["zero", ...ONES, ...TEENS];
+const TENS = "twenty thirty forty fifty sixty seventy eighty ninety".split(" ");
+const SPELLED = `(?:(?:${TENS.join("|")})(?:[- ](?:${ONES.join("|")}))?|${WORDS.join("|")})(?: hundred)?`;
 
 const SCALE = SCALES.map(([words]) => words).join("|");
 const CURRENCY = "(?:[$€£¥]|usd|eur|gbp)";
 const AMOUNT = new RegExp(
-  String.raw`(?<![a-z\d.,])(?<before>(?:[-−(]|${CURRENCY} ?){0,3})` +
-    String.raw`(?<digits>(?:\d{1,3}(?:,\d{3})+(?!\d)|\d+)(?:\.\d+)?|\.\d+|(?:${WORDS.join("|")})\b)` +
+  String.raw`(?:(?<![a-z\d.,])|(?<=\bfy))(?<before>(?:[-−–(]|${CURRENCY} ?){0,3})` +
+    String.raw`(?<digits>(?:\d{1,3}(?:,\d{3})+(?!\d)|\d+)(?:\.\d+)?|\.\d+|${SPELLED}\b)` +
     String.raw`(?:\)? ?(?<scale>${SCALE})(?![a-z]))?`,
   "g",
 );
-/** These number a place or a time of day, and are no amount. */
-const PLACE = /\b(?:pages?|pp?\.?|sections?|tables?|figures?|notes?|items?) ?\d+(?:\.\d+)*|\d+(?::\d\d)+/g;
+/** What may stand around a gold number without making it a text. */
+const TRIMMINGS = /^(?:[\s.)x元$€£¥]|us\$|usd|eur|gbp|rmb|(?:dollar|euro)s?|人民币)*$/;
+
+const PLACES = "page|section|table|figure|note|item";
+/** These number a place, and are no amount unless a place was asked for. */
+const PLACE = new RegExp(String.raw`\b(?:(?:${PLACES})s?|pp?\.?) ?\d+(?:\.\d+)*`, "g");
+const ASKS_FOR_PLACE = new RegExp(
+  String.raw`\b(?:(?:which|what) (?:${PLACES})s?|(?:${PLACES}) numbers?|list (?:all )?(?:the )?pages)\b`,
+  "i",
+);
+/** A citation outside square brackets, or a time of day. */
+const COORDINATE_OR_TIME = /\b\w+:\d+:\d+(?:-\d+)?|\d+(?::\d\d)+/g;
+const LIST_MARKER = /^[ *#]*\d{1,2}[.)](?=[ *]+\S)/gm;
 
 /** A rounder answer than the gold one may be off by this share of it. */
 const ROUNDER_SHARE = 0.01;
 /** From here up, "$382.00" is a whole number formatted as money. */
 const LEAST_FORMATTED = 100;
-const FALL = /decreas|declin|drop|fell|loss|negative|lower|down|shr[aiu]nk|reduc|outflow|减少|下降/i;
+const FALL = /decreas|declin|drop|fell|loss|negative|\blower|\bdown|shr[aiu]nk|reduc|outflow|减少|下降/i;
 
 const scaleOf = (word: string | undefined): number | undefined =>
   SCALES.find(([words]) => new RegExp(`^(?:${words})$`).test(word ?? ""))?.[1];
 
 const plain = (text: string): string => text.normalize("NFKC").toLowerCase();
 
-export function amountsIn(text: string): Amount[] {
-  return Array.from(plain(text).replace(PLACE, " ").matchAll(AMOUNT), ({ groups }) => {
+/** One line that starts with "2." is an answer; several are a list. */
+const withoutListMarkers = (text: string): string =>
+  (text.match(LIST_MARKER)?.length ?? 0) > 1 ? text.replace(LIST_MARKER, " ") : text;
+
+const sizeOfWords = (spelled: string): number =>
+  spelled.split(/[- ]/).reduce((size, word) => {
+    if (word === "hundred") return size * 100;
+    return size + (TENS.includes(word) ? 20 + 10 * TENS.indexOf(word) : WORDS.indexOf(word));
+  }, 0);
+
+function amountsIn(text: string, withPlaces = false): Amount[] {
+  const stated = withoutListMarkers(plain(text)).replace(COORDINATE_OR_TIME, " ");
+  return Array.from((withPlaces ? stated : stated.replace(PLACE, " ")).matchAll(AMOUNT), ({ groups }) => {
     const { before = "", digits = "", scale } = groups ?? {};
-    const size = WORDS.includes(digits) ? WORDS.indexOf(digits) : Number(digits.replaceAll(",", ""));
+    const size = /\d/.test(digits) ? Number(digits.replaceAll(",", "")) : sizeOfWords(digits);
     const isFormatted = size >= LEAST_FORMATTED && digits.endsWith(".00");
     return {
       size,
       step: isFormatted ? 1 : 10 ** -(digits.split(".")[1]?.length ?? 0),
       scale: scaleOf(scale),
-      sign: /[-−]/.test(before) ? "minus" : before.includes("(") ? "bracketed" : "plus",
+      sign: /[-−–]/.test(before) ? "minus" : before.includes("(") ? "bracketed" : "plus",
     };
   });
 }
@@ -62,22 +90,24 @@ export function amountsIn(text: string): Amount[] {
 export function soleAmount(gold: string): Amount | undefined {
   const [amount, another] = amountsIn(gold);
   const rest = plain(gold).replace(AMOUNT, "");
-  return !another && /^[\s.)x元]*$/.test(rest) ? amount : undefined;
+  return !another && TRIMMINGS.test(rest) ? amount : undefined;
 }
 
 /** The scale in which a question, or its unit, wants its answer: "in USD millions". */
-export const scaleAsked = (text: string): number | undefined =>
+const scaleAsked = (text: string): number | undefined =>
   scaleOf(/(?<![\d.] ?)\b(?:thousand|million|billion|percent)(?=s?\b)/.exec(plain(text))?.[0]);
 
-export function statesAmount(answer: string, gold: Amount, asked: number | undefined): boolean {
+export function statesAmount(answer: string, gold: Amount, { question, unit }: Gold["asked"]): boolean {
+  const asked = scaleAsked(unit ?? question);
   const goldScale = gold.scale ?? asked;
-  const amounts = amountsIn(answer);
+  const amounts = amountsIn(answer, ASKS_FOR_PLACE.test(question));
   return amounts.some((given) => {
     const signsAgree = gold.sign === "plus" ? given.sign !== "minus" : given.sign !== "plus" || FALL.test(answer);
     // Among other numbers, a bare one is not the percentage.
     const isBare = given.scale === undefined && (gold.scale !== PERCENT || amounts.length === 1);
     if (!signsAgree) return false;
     if ((isBare || goldScale === undefined) && isNear(given, gold, 1)) return true;
+    if (isBare && asked && gold.scale && isNear(given, gold, asked / gold.scale)) return true;
     // 37% is not a count that rounds to 0.
     const isShareOfCount = given.scale === PERCENT && goldScale !== PERCENT && gold.step >= 1;
     return !isShareOfCount && isNear(given, gold, (given.scale ?? 1) / (goldScale ?? 1));

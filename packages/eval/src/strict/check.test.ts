@@ -26,6 +26,15 @@ test.each([
   ["['64.3', '62.4']", "62.4 and 64.30"],
   ["BLEU; ROUGE", "They use ROUGE and BLEU."],
   ["514-312-0292", "Call (514) 312-0292."],
+  ["-3.7", "It was –3.7."],
+  ["45", "Within forty-five days."],
+  ["2019", "In FY2019."],
+  ["15000", "A year of rent.\nVALUE: 15000"],
+  ["2", "2. The syllabus names both."],
+  ["1,200 euros", "It is €1,200."],
+  ["US$1.2 million", "$1,200,000"],
+  ["人民币 47295.60 万元", "共47,295.6万元。"],
+  ["Class A", "The class A shares."],
   ["Not answerable", "NOT FOUND. The syllabus does not say."],
 ])("%s is found in %s", (right, answer) => expect(passes(right, answer)).toBe(true));
 
@@ -52,6 +61,13 @@ test.each([
   ["BLEU; ROUGE", "They use BLEU."],
   ["Zoom", "NOT FOUND, though Zoom is named."],
   ["Zoom", "The model gave no answer. These passages match: lectures via Zoom"],
+  ["3.7", "It was –3.7."],
+  ["-3", "The breakdown shows 3."],
+  ["5", "There are twenty-five."],
+  ["2", "Two hundred."],
+  ["2", "There are 3:\n1. Quiz\n2. Essay\n3. Exam"],
+  ["4", "It is 7 (d1:4:0)."],
+  ["Class A", "The Class B shares."],
   ["Not answerable", "It is on Monday."],
 ])("%s is not found in %s", (right, answer) => expect(passes(right, answer)).toBe(false));
 
@@ -59,6 +75,29 @@ test("a bare gold number has the scale that the question asks for", () => {
   const asked = { question: "What was capex, in USD millions?" };
   expect(passes("$1577.00", "$1.58 billion", asked)).toBe(true);
   expect(passes("$1577.00", "$1,577 billion", asked)).toBe(false);
+});
+
+test("a bare answer has the scale that was asked for", () => {
+  const asked = { type: "number", unit: "USD millions" };
+  expect(passes("$1.577 billion", "See the value.", asked, 1577)).toBe(true);
+  expect(passes("$1.577 billion", "See the value.", asked, 157.7)).toBe(false);
+});
+
+test("a page's number is the answer where a page is asked for", () => {
+  expect(passes("14", "On page 14 [d1:4:0].", { question: "On which page is the map?" })).toBe(true);
+  expect(passes("14", "Two, on page 14.", { question: "How many maps are there?" })).toBe(false);
+});
+
+test("a choice that begins with no is not the choice No", () => {
+  const asked = { type: "choice", choices: ["Yes", "No", "No opinion"] };
+  expect(passes("No", "They abstain.", asked, "No opinion")).toBe(false);
+  expect(passes("No", "They object.", asked, "No")).toBe(true);
+});
+
+test("a gold date in words is looked for in the words", () => {
+  expect(passes("8 May 2021", "It ends on 8 May 2021.", { type: "date" }, "2021-05-08")).toBe(true);
+  expect(passes("2021-05-08", "It ends on 8 May 2021.", { type: "date" }, "2021-05-08")).toBe(true);
+  expect(passes("8 May 2021", "It ends on 9 May 2021.", { type: "date" }, "2021-05-09")).toBe(false);
 });
 
 test("a typed value decides, whatever the prose says", () => {
