@@ -8,7 +8,12 @@ import { lease } from "../support/documents.ts";
 test("a backup restores whole, from SQLite into Elasticsearch and back", async () => {
   await using chat = await startChatServer(answerRent);
   await using embedded = new Deployment(chat.env);
-  await using clustered = new Deployment({ ...onServers(), REDIS_URL: undefined, ...chat.env });
+  await using clustered = new Deployment({
+    ...onServers(),
+    REDIS_URL: undefined,
+    ELASTICSEARCH_SHARDS: "3",
+    ...chat.env,
+  });
   await using again = new Deployment(chat.env);
   await embedded.run([
     "ingest",

@@ -5,8 +5,8 @@ import { text } from "node:stream/consumers";
 import {
   type BatchRow,
   type ExportOptions,
+  hasEnded,
   type IngestOptions,
-  isAtRest,
   type Job,
   type Metadata,
   type SubmitOptions,
@@ -16,6 +16,7 @@ import { openQueues } from "@deepread/queue";
 import { afterAll, afterEach, beforeAll, beforeEach } from "vitest";
 import { type ChatRequest, type ChatServer, type Script, startChatServer } from "../support/chat-server.ts";
 import type { Env } from "../support/deployment.ts";
+import { until } from "../support/servers/processes.ts";
 
 /** Reads the rent from a lease that was given whole, and cites it. */
 export const answerRent = ({ system, question }: ChatRequest): string => {
@@ -64,7 +65,9 @@ export class Rig {
     });
     afterEach(async () => {
       const { jobs } = await this.operations.jobs({ corpus: this.corpus });
-      for (const { id, status } of jobs) if (!isAtRest(status)) await this.operations.cancel(id).catch(() => {});
+      for (const { id, status } of jobs) if (!hasEnded(status)) await this.operations.cancel(id).catch(() => {});
+      // What a test left running must not reach the next one's chat server.
+      await until("idle workers", async () => (await this.pipeline.ports.runner.stateOf("agent")).active === 0);
       if (this.#isAltered) await this.reopen({});
       this.#isAltered = false;
     });

@@ -21,6 +21,10 @@ const storeSettingsSchema = z.object({
     .describe("Index and catalogue, with user and password if it needs them; SQLite without it"),
   ELASTICSEARCH_API_KEY: z.string().optional().describe("An encoded API key, in place of user and password"),
   ELASTICSEARCH_CA_FILE: z.string().optional().describe("Certificate of the authority behind an `https://` cluster"),
+  ELASTICSEARCH_SHARDS: whole(1)
+    .max(1024)
+    .default(1)
+    .describe("Shards of the indices of passages and vectors, fixed when they are created"),
   BLOB_URL: url(/^s3$/, "s3://bucket/prefix")
     .optional()
     .describe("Where files and trees are kept, as `s3://bucket/prefix`; under `DEEPREAD_HOME` without it"),

@@ -36,6 +36,7 @@ async function openDatabases(settings: Settings): Promise<Omit<Stores, "blobs">>
     prefix: settings.DEEPREAD_PREFIX,
     apiKey: settings.ELASTICSEARCH_API_KEY,
     caFile: settings.ELASTICSEARCH_CA_FILE,
+    shards: settings.ELASTICSEARCH_SHARDS,
   };
   const { openElasticsearchRecords } = await import("@deepread/store/records/elasticsearch-records");
   const { openElasticsearchIndex } = await import("@deepread/store/search-index/elasticsearch-index");

@@ -54,8 +54,10 @@ export class Parser {
     // The engine's own time-out must come first, since it costs one page and not the batch.
     const ocrSeconds = Math.max(seconds, (OCR_BATCH_PAGES + 1) * settings.OCR_TIMEOUT_SECONDS);
     this.#settings = settings;
-    this.#structure = new ProcessPool({ ...limits, size: concurrencyOf(settings, "structure") });
-    this.#ocr = new ProcessPool({ ...limits, seconds: ocrSeconds, size: concurrencyOf(settings, "ocr") });
+    // Where workers share a machine, a question should not wait for a core behind a parser.
+    const yields = settings.REDIS_URL !== undefined;
+    this.#structure = new ProcessPool({ ...limits, yields, size: concurrencyOf(settings, "structure") });
+    this.#ocr = new ProcessPool({ ...limits, yields, seconds: ocrSeconds, size: concurrencyOf(settings, "ocr") });
     this.#images = new ProcessPool({ ...limits, size: 1 });
   }
 

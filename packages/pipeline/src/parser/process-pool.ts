@@ -9,6 +9,8 @@ export interface PoolOptions {
   size: number;
   seconds: number;
   memoryBytes: number;
+  /** Run below the usual priority. */
+  yields?: boolean;
 }
 
 /** In the bundle the child is an entry of its own, beside every other file. */
@@ -71,7 +73,7 @@ export class ProcessPool {
       execArgv: ["--max-semi-space-size=32", `--max-old-space-size=${Math.ceil(memoryBytes / MIB)}`],
     });
     child.stderr?.resume();
-    yieldToOthers(child);
+    if (this.#options.yields) yieldToOthers(child);
     child.on("error", () => this.#kill(child)).on("exit", () => this.#kill(child));
     this.#children.add(child);
     return child;
@@ -126,7 +128,6 @@ export class ProcessPool {
   }
 }
 
-/** On a shared machine, a question should not wait for a core behind a parser. */
 function yieldToOthers({ pid }: ChildProcess): void {
   try {
     if (pid) setPriority(pid, constants.priority.PRIORITY_BELOW_NORMAL);

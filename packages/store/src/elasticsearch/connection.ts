@@ -10,6 +10,8 @@ export interface ElasticsearchOptions {
   prefix: string;
   apiKey?: string;
   caFile?: string;
+  /** Of the indices of passages and vectors, when they are created. */
+  shards?: number;
 }
 
 const REQUEST_TIMEOUT_MS = 30_000;

@@ -1,7 +1,7 @@
-import { randomUUID } from "node:crypto";
+import { freshPrefix } from "../../../../test/support/servers/clean.ts";
 import { openElasticsearchIndex } from "./elasticsearch-index.ts";
 import { searchIndexContract } from "./testing/contract.ts";
 
 searchIndexContract(() =>
-  openElasticsearchIndex({ url: process.env.ELASTICSEARCH_URL!, prefix: `test-${randomUUID()}` }),
+  openElasticsearchIndex({ url: process.env.ELASTICSEARCH_URL!, prefix: freshPrefix(), shards: 2 }),
 );

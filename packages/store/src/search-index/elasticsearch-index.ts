@@ -51,7 +51,8 @@ export function openElasticsearchIndex(options: ElasticsearchOptions): SearchInd
   const ensured = new Set<string>();
 
   async function ensure(index: string, mappings: estypes.MappingTypeMapping): Promise<string> {
-    if (!ensured.has(index)) await ensureIndex(client, index, FORMAT_VERSION, { mappings });
+    const settings = { number_of_shards: options.shards };
+    if (!ensured.has(index)) await ensureIndex(client, index, FORMAT_VERSION, { mappings, settings });
     ensured.add(index);
     return index;
   }
