@@ -15,7 +15,11 @@ export const retrieve = defineTool(
     const found = await library.retrieve({ ...request, top_k, window }, signal);
     const { total } = found;
     if (found.hits.length === 0) {
-      const text = total > 0 ? `No more hits: there are ${total}.` : "No hits. Try other words, or the contents.";
+      // Weak models fill in every argument, and then take the empty result for the whole document's.
+      const advice = request.sec_id
+        ? `No hits in section ${request.sec_id}. Search again without sec_id.`
+        : "No hits. Try other words, or the contents.";
+      const text = total > 0 ? `No more hits: there are ${total}.` : advice;
       return { text, data: { hits: [], total } };
     }
     const trees = await treesWorthLoading(library, found.hits);

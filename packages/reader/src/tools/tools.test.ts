@@ -30,6 +30,11 @@ describe("retrieve", () => {
     expect((await tool("retrieve", { query: "zebra" })).text).toContain("No hits");
   });
 
+  it("blames the section, when a search was narrowed to one", async () => {
+    const { text } = await tool("retrieve", { query: "notice period", docs: ["d1"], sec_id: 8 });
+    expect(text).toBe("No hits in section 8. Search again without sec_id.");
+  });
+
   it("marks a hit that is only a part of its table", async () => {
     const { text } = await tool("retrieve", { query: "shop 5899", docs: ["d1"], top_k: 1 });
     expect(text).toContain("[d1:8:0] (p8, some of its rows) Stores (square feet)\nStore | Area\n");
