@@ -163,20 +163,6 @@ export function batchCases(rig: Rig): void {
       expect(rig.chat.requests.length).toBeLessThan(4);
     });
 
-    test("pauses when the model refuses everything", async () => {
-      await rig.ingest(leases(1));
-      rig.script = () => ({ status: 401 });
-      const { id } = await rig.operations.batch(rig.corpus, { questions: questions(1100) });
-      await rig.pipeline.ports.catalogue.jobs.update(id, (job) => ({
-        ...job!,
-        counts: { ...job!.counts, refused: 990 },
-      }));
-      expect(await rig.operations.job(id, { waitSeconds: 60 })).toMatchObject({
-        status: "paused",
-        waiting: expect.stringContaining("OPENAI_API_KEY"),
-      });
-    });
-
     test("is estimated from a sample, which the batch then does not pay for again", async () => {
       await rig.ingest(leases(4));
       rig.script = atFixedPrice;
@@ -188,7 +174,7 @@ export function batchCases(rig: Rig): void {
         input_tokens: { expected: 80_000 },
         cost: { expected: 1.2 },
       });
-      expect(rig.chat.requests).toHaveLength(5);
+      expect(result!.spent.requests).toBe(5);
       expect((await run(request)).result!.reused).toBe(5);
     });
 
@@ -260,6 +246,21 @@ export function batchCases(rig: Rig): void {
       expect(await readRows(xlsx, "answers.xlsx")).toMatchObject([
         { values: { id: "@id", value: "-100", answer: expect.stringContaining("=1+1 <b>&_x0041_") } },
       ]);
+    });
+
+    // Last, because requests that it abandons may still reach the chat server afterwards.
+    test("pauses when the model refuses everything", async () => {
+      await rig.ingest(leases(1));
+      rig.script = () => ({ status: 401 });
+      const { id } = await rig.operations.batch(rig.corpus, { questions: questions(1100) });
+      await rig.pipeline.ports.catalogue.jobs.update(id, (job) => ({
+        ...job!,
+        counts: { ...job!.counts, refused: 990 },
+      }));
+      expect(await rig.operations.job(id, { waitSeconds: 60 })).toMatchObject({
+        status: "paused",
+        waiting: expect.stringContaining("OPENAI_API_KEY"),
+      });
     });
   });
 }

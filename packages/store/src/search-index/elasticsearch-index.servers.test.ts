@@ -2,6 +2,4 @@ import { freshPrefix } from "../../../../test/support/servers/clean.ts";
 import { openElasticsearchIndex } from "./elasticsearch-index.ts";
 import { searchIndexContract } from "./testing/contract.ts";
 
-searchIndexContract(() =>
-  openElasticsearchIndex({ url: process.env.ELASTICSEARCH_URL!, prefix: freshPrefix(), shards: 2 }),
-);
+searchIndexContract(() => openElasticsearchIndex({ url: process.env.ELASTICSEARCH_URL!, prefix: freshPrefix() }));
