@@ -17,6 +17,8 @@ const MOST_LAST_TRIES = 2;
 /** Of a request, for all the results of one round. */
 const ROUND_SHARE = 0.5;
 const QUERY_CHARACTERS = 500;
+/** Weak models go on in the tool's voice. Copied or made up, that is no answer, though its quotations may be real. */
+const IMITATED_RESULT = /^\s*<tool_response>/;
 
 /** How often the model is asked to mend each kind of fault. */
 const CORRECTIONS = { silence: 1, grounding: 1, value: 2 } as const;
@@ -30,20 +32,23 @@ export async function converse(inquiry: ModelInquiry): Promise<Answer> {
     if (verdict) return conclude(inquiry, verdict);
   } while (state.last_tries < MOST_LAST_TRIES && (await askModel(inquiry)));
 
-  const draft = state.turns.findLast(({ reply }) => reply.text && reply.calls.length === 0);
+  const draft = state.turns.findLast(isWrittenAnswer);
   return draft ? conclude(inquiry, await judge(inquiry, draft)) : concludeWithoutReply(inquiry);
 }
+
+const isWrittenAnswer = ({ reply: { text, calls } }: Turn): boolean =>
+  calls.length === 0 && text !== "" && !IMITATED_RESULT.test(text);
 
 /** Closes the turn, unless it is the answer. */
 async function respond(inquiry: ModelInquiry, turn: Turn): Promise<Verdict | undefined> {
   const { state } = inquiry;
   const { text, calls } = turn.reply;
-  if (state.ending && (calls.length > 0 || !text)) {
+  if (state.ending && !isWrittenAnswer(turn)) {
     state.turns.pop();
     state.last_tries++;
   } else if (calls.length > 0) await useTools(inquiry, turn);
-  else if (!text) {
-    const notice = turn.cut_off ? NOTICES.cutOff : NOTICES.empty;
+  else if (!isWrittenAnswer(turn)) {
+    const notice = text ? NOTICES.imitated : turn.cut_off ? NOTICES.cutOff : NOTICES.empty;
     if (!correct(inquiry, turn, "silence", notice)) state.ending = "stalled";
     turn.notice = notice;
   } else {

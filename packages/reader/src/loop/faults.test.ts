@@ -58,6 +58,16 @@ describe("calls", () => {
     expect(JSON.parse(requests[1]!.body.messages[2].tool_calls[0].function.arguments)).toBeTypeOf("object");
   });
 
+  it("whose result the model only copies are not answered by that copy", async () => {
+    const copy = `<tool_response>\n${SALES}\n</tool_response>`;
+    const mended = await ask(inRounds(readSales, copy, SALES));
+    expect([mended.answer, mended.requests[2]!.latest]).toEqual([SALES, expect.stringContaining("not an answer")]);
+
+    const stubborn = await ask(({ round }) => (round === 0 ? readSales : copy));
+    expect(stubborn.outcome).toBe("budget_exhausted");
+    expect(stubborn.answer).toMatch(/^The model gave no answer/);
+  });
+
   it("with harmless slips are run as they were meant", async () => {
     const calls = [
       { name: "read_section", args: { doc_id: 1, sec_id: "4", end_para: null } },

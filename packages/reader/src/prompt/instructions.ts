@@ -44,6 +44,7 @@ export const NOTICES = {
   garbled: "Your tool call could not be read. Make it again, with a tool's name and its arguments as JSON.",
   unread: "You have read nothing yet. Use the tools first, then answer from what they show.",
   empty: "Your reply was empty. Call a tool, or answer.",
+  imitated: "That was a tool's result, not an answer. Answer the question in your own words, with citations.",
   cutOff: "Your reply was cut off at its length limit. Reply again, more briefly.",
   cite: `Give your whole answer again, citing paragraphs that you were shown, as [doc_id:sec_id:para_idx "exact words"].`,
   value: "Give your whole answer again, with its citations and a last line of VALUE: and JSON.",
