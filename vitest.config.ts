@@ -2,6 +2,7 @@ import { defineConfig } from "vitest/config";
 
 const NEEDS_SERVERS = "**/*.servers.test.ts";
 const NEEDS_PROGRAMS = "**/*.program.test.ts";
+const INSTALLS_PACKAGE = "**/*.release.test.ts";
 const shared = { testTimeout: 120_000, hookTimeout: 240_000, setupFiles: ["test/support/node-version.ts"] };
 const exclude = ["**/node_modules/**", "**/dist/**"];
 
@@ -15,7 +16,7 @@ export default defineConfig({
           ...shared,
           name: "local",
           include: ["**/*.test.ts"],
-          exclude: [...exclude, NEEDS_SERVERS, NEEDS_PROGRAMS],
+          exclude: [...exclude, NEEDS_SERVERS, NEEDS_PROGRAMS, INSTALLS_PACKAGE],
         },
       },
       {
@@ -28,6 +29,7 @@ export default defineConfig({
         },
       },
       { test: { ...shared, name: "programs", include: [NEEDS_PROGRAMS], exclude } },
+      { test: { ...shared, name: "release", include: [INSTALLS_PACKAGE], exclude } },
     ],
   },
 });
