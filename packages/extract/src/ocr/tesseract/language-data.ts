@@ -6,10 +6,15 @@ import { dirname, join } from "node:path";
 import { gunzipSync } from "node:zlib";
 import { DeepreadError } from "@deepread/core";
 
-/** A language's data: a file in one of the folders, or else that of an installed package. Nothing is ever downloaded. */
+/** Where the build puts the included languages. A run from source finds them in their packages instead. */
+const BUNDLED_FOLDER = join(import.meta.dirname, "tessdata");
+
+/** A language's data: a file in one of the folders, or else the included one. Nothing is ever downloaded. */
 export function findLanguageFile(language: string, folders: string[]): string | undefined {
   const name = `${language}.traineddata`;
-  const own = folders.flatMap((folder) => [join(folder, name), join(folder, `${name}.gz`)]).find(existsSync);
+  const own = [...folders, BUNDLED_FOLDER]
+    .flatMap((folder) => [join(folder, name), join(folder, `${name}.gz`)])
+    .find(existsSync);
   if (own) return own;
   try {
     const manifest = createRequire(import.meta.url).resolve(`@tesseract.js-data/${language}/package.json`);
