@@ -59,7 +59,8 @@ describe("PaddleOCR-VL", () => {
     block_content,
     block_bbox: [100, y0, 900, y1],
   });
-  const read = (url: string) => readPages(PICTURE, [1], withSettings({ OCR_ENGINE: "paddleocr-vl", OCR_URL: url }));
+  const read = (url: string) =>
+    readPages(PICTURE, [1], withSettings({ OCR_ENGINE: "paddleocr-vl", OCR_BASE_URL: url }));
 
   test("its blocks become sections, paragraphs and tables, where they stood", async () => {
     const parsing_res_list = [
@@ -90,7 +91,7 @@ describe("PaddleOCR-VL", () => {
       { status: 401, body: "" },
       { blame: "lasting", message: expect.stringContaining("OCR_API_KEY") },
     ],
-    [{ body: { hello: "world" } }, { blame: "lasting", message: expect.stringContaining("OCR_URL") }],
+    [{ body: { hello: "world" } }, { blame: "lasting", message: expect.stringContaining("OCR_BASE_URL") }],
   ])("%j stops the batch", async (reply, error) => {
     await expect(read((await serve(reply)).url)).rejects.toMatchObject(error);
   });
@@ -106,7 +107,11 @@ describe("a vision model", () => {
     body: { choices: [{ message: { content }, finish_reason }] },
   });
   const read = (url: string, more: Partial<OcrSettings> = {}, picture = PICTURE) =>
-    readPages(picture, [1], withSettings({ OCR_ENGINE: "vision", OCR_URL: `${url}/v1/`, OCR_MODEL: "eyes", ...more }));
+    readPages(
+      picture,
+      [1],
+      withSettings({ OCR_ENGINE: "vision", OCR_BASE_URL: `${url}/v1/`, OCR_MODEL: "eyes", ...more }),
+    );
 
   test("its Markdown becomes sections, paragraphs and tables", async () => {
     const { url, requests } = await serve(

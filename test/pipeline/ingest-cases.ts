@@ -192,7 +192,12 @@ export function ingestCases(rig: Rig): void {
             }
           : { status: 503 },
       );
-      await rig.reopen({ OCR_ENGINE: "vision", OCR_URL: engine.url, OCR_MODEL: "eyes", DEEPREAD_MAX_ATTEMPTS: "2" });
+      await rig.reopen({
+        OCR_ENGINE: "vision",
+        OCR_BASE_URL: engine.url,
+        OCR_MODEL: "eyes",
+        DEEPREAD_MAX_ATTEMPTS: "2",
+      });
       const job = await rig.ingest({
         "scan.pdf": await pdfOf(["One of three", "Two of three", "Three of three"], [1, 2, 3]),
       });

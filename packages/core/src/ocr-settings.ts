@@ -14,12 +14,12 @@ export const ocrSettingsSchema = z.object({
     .default("auto")
     .describe("Tesseract language codes joined by +, such as rus+eng; auto detects the language of each page"),
   OCR_DATA_DIR: z.string().optional().describe("Folder of further Tesseract languages, as CODE.traineddata files"),
-  OCR_URL: z
+  OCR_BASE_URL: z
     .url({ protocol: /^https?$/ })
     .optional()
     .describe("Base URL of the PaddleOCR-VL service, or of the OpenAI-compatible server of the vision model"),
   OCR_MODEL: z.string().optional().describe("Name of the vision model"),
-  OCR_API_KEY: z.string().optional().describe("Key for OCR_URL"),
+  OCR_API_KEY: z.string().optional().describe("Key for OCR_BASE_URL"),
   OCR_TIMEOUT_SECONDS: z.coerce
     .number()
     .positive()

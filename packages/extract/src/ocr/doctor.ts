@@ -15,9 +15,9 @@ export async function checkOcr(settings: OcrSettings): Promise<Check[]> {
       { name: NAME, status: "warning", detail: "off: scanned pages stay unread", advice: "Set OCR_ENGINE to auto." },
     ];
   }
-  if (settings.OCR_URL && settings.OCR_ENGINE === "auto") {
+  if (settings.OCR_BASE_URL && settings.OCR_ENGINE === "auto") {
     const advice = "Set OCR_ENGINE to paddleocr-vl or vision.";
-    return [{ name: NAME, status: "warning", detail: "OCR_URL is set, but Tesseract reads the pages", advice }];
+    return [{ name: NAME, status: "warning", detail: "OCR_BASE_URL is set, but Tesseract reads the pages", advice }];
   }
   try {
     const engine = await engineFor(settings);

@@ -11,10 +11,10 @@ export interface Endpoint {
   authorization: string | undefined;
 }
 
-/** `OCR_URL` may be given with the route or without it. */
-export function endpointOf({ OCR_ENGINE, OCR_URL, OCR_API_KEY }: OcrSettings, route: string): Endpoint {
-  if (!OCR_URL) throw new DeepreadError("invalid_settings", `OCR_ENGINE=${OCR_ENGINE} needs OCR_URL.`);
-  const url = new URL(OCR_URL);
+/** `OCR_BASE_URL` may be given with the route or without it. */
+export function endpointOf({ OCR_ENGINE, OCR_BASE_URL, OCR_API_KEY }: OcrSettings, route: string): Endpoint {
+  if (!OCR_BASE_URL) throw new DeepreadError("invalid_settings", `OCR_ENGINE=${OCR_ENGINE} needs OCR_BASE_URL.`);
+  const url = new URL(OCR_BASE_URL);
   const path = url.pathname.replace(/\/+$/, "");
   url.pathname = path.endsWith(route) ? path : path + route;
   // Baidu's hosted PaddleOCR-VL has a scheme of its own.
@@ -35,7 +35,7 @@ export async function post<Reply>(
   const { status, retryAfter, text } = await exchange(endpoint, body, signal).catch((cause) => {
     throw signal.aborted
       ? new DeepreadError("timeout", `${server} did not answer within OCR_TIMEOUT_SECONDS.`, { cause })
-      : new DeepreadError("unavailable", `${server} cannot be reached (${messageOf(cause)}). Check OCR_URL.`, {
+      : new DeepreadError("unavailable", `${server} cannot be reached (${messageOf(cause)}). Check OCR_BASE_URL.`, {
           cause,
         });
   });
@@ -45,7 +45,7 @@ export async function post<Reply>(
   if (reply.success) return reply.data;
   throw new DeepreadError(
     "model_rejected",
-    `${server} gave a reply of another kind; check OCR_ENGINE and OCR_URL: ${detail}`,
+    `${server} gave a reply of another kind; check OCR_ENGINE and OCR_BASE_URL: ${detail}`,
   );
 }
 
@@ -85,6 +85,6 @@ function refusalOf(status: number, said: string, retryAfter: string): DeepreadEr
   if (status === 408 || status >= 500) return new DeepreadError("unavailable", said, options);
   // The picture was too large, or filtered; the next page may pass.
   if (status === 400 || status === 413 || status === 422) return new DeepreadError("ocr_failed", said);
-  const settings = status === 401 || status === 403 ? "OCR_API_KEY" : "OCR_URL and OCR_MODEL";
+  const settings = status === 401 || status === 403 ? "OCR_API_KEY" : "OCR_BASE_URL and OCR_MODEL";
   return new DeepreadError("model_rejected", `${said} (check ${settings})`);
 }
