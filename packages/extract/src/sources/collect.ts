@@ -74,7 +74,7 @@ async function onDisk(content: Readable, scratch: string[]): Promise<string> {
 }
 
 /** The file itself, or if it is an archive the files in it, named as if it were a folder. */
-async function* sourcesIn(name: string, { content, nesting, metadata }: Listed): AsyncGenerator<IngestSource> {
+export async function* sourcesIn(name: string, { content, nesting, metadata }: Listed): AsyncGenerator<IngestSource> {
   if (!("open" in content)) return yield { name, ...content };
   const scratch: string[] = [];
   try {
