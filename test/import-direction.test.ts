@@ -9,14 +9,14 @@ const LAYERS = [
   ["reader"],
   ["pipeline"],
   ["queue", "eval"],
-  ["api", "ocr-worker", "structure-worker", "index-worker", "agent-worker"],
+  ["api", "ocr-worker", "structure-worker", "index-worker", "agent-worker", "web"],
   ["cli"],
 ];
 
 const layerOf = (workspace: string) => LAYERS.findIndex((layer) => layer.includes(workspace));
 const manifestOf = (folder: string) => JSON.parse(readFileSync(join(folder, "package.json"), "utf8"));
 
-const imports = globSync("{packages,services}/*/src/**/*.ts")
+const imports = globSync("{packages,services}/*/src/**/*.{ts,tsx}")
   .filter((file) => !/\.test\.ts$|[\\/]testing[\\/]/.test(file))
   .flatMap((file) => {
     const [group, workspace] = file.split(sep) as [string, string];
@@ -54,10 +54,11 @@ test("core does no input or output", () => {
 });
 
 test("every library that the product imports is installed with it", () => {
-  const { dependencies, peerDependencies } = manifestOf(".");
-  const wrong = offenders(({ target }) => {
+  const { dependencies, peerDependencies, devDependencies } = manifestOf(".");
+  const wrong = offenders(({ workspace, target }) => {
     const name = /^(@[^/]+\/)?[^/]+/.exec(target)![0];
-    return !/^(\.|node:|@deepread\/)/.test(name) && !dependencies[name] && !peerDependencies?.[name];
+    const isBundled = workspace === "web" && devDependencies[name];
+    return !/^(\.|node:|@deepread\/)/.test(name) && !dependencies[name] && !peerDependencies?.[name] && !isBundled;
   });
   expect(wrong).toEqual([]);
 });

@@ -5,11 +5,15 @@ import {
   type Caps,
   type CellDetail,
   type ColumnSummary,
+  type CorpusInfo,
   cellDetailSchema,
   columnSummarySchema,
+  corpusInfoSchema,
   DeepreadError,
   type DocumentInfo,
+  type DocumentTree,
   documentInfoSchema,
+  documentTreeSchema,
   type ExportOptions,
   type Hit,
   hitSchema,
@@ -205,6 +209,10 @@ export class DeepreadClient implements Operations {
     return this.#http.json(jobSchema, { method: "POST", path: ["jobs", id, "retry"] });
   }
 
+  corpora(): Promise<{ corpora: CorpusInfo[] }> {
+    return this.#http.json(z.object({ corpora: z.array(corpusInfoSchema) }), { path: ["corpora"] });
+  }
+
   documents(
     corpus: string,
     { where = {}, ...page }: PageRequest & { where?: Metadata } = {},
@@ -222,6 +230,13 @@ export class DeepreadClient implements Operations {
 
   deleteDocument(corpus: string, reference: string): Promise<DocumentInfo> {
     return this.#http.json(documentInfoSchema, { method: "DELETE", path: ["corpora", corpus, "documents", reference] });
+  }
+
+  tree(corpus: string, reference: string, { revision }: { revision?: string } = {}): Promise<DocumentTree> {
+    return this.#http.json(documentTreeSchema, {
+      path: ["corpora", corpus, "documents", reference, "tree"],
+      query: { revision },
+    });
   }
 
   retrieve(corpus: string, request: RetrieveRequest): Promise<{ hits: Hit[]; total: number }> {

@@ -10,11 +10,13 @@ export interface ClientOptions {
 
 export interface Call {
   method?: "GET" | "POST" | "DELETE";
+  /** The first segment of the path; `v1` without it. */
+  root?: string;
   /** Each segment is escaped. */
   path: (string | number)[];
   query?: Record<string, string | number | string[] | undefined>;
   json?: object;
-  body?: ReadableStream<Uint8Array>;
+  body?: ReadableStream<Uint8Array> | FormData;
   headers?: Record<string, string | undefined>;
   signal?: AbortSignal;
 }
@@ -40,9 +42,18 @@ export class Http {
   }
 
   /** Throws a DeepreadError unless the status is a success. */
-  async send({ method = "GET", path, query = {}, json, body, headers = {}, signal }: Call): Promise<Response> {
+  async send({
+    method = "GET",
+    root = "v1",
+    path,
+    query = {},
+    json,
+    body,
+    headers = {},
+    signal,
+  }: Call): Promise<Response> {
     const { url: base, apiKey, fetch: send = fetch } = this.#options;
-    const url = new URL(`${base.replace(/\/$/, "")}/v1/${path.map(encodeURIComponent).join("/")}`);
+    const url = new URL(`${base.replace(/\/$/, "")}/${root}/${path.map(encodeURIComponent).join("/")}`);
     for (const [name, values] of Object.entries(query)) {
       for (const value of [values ?? []].flat()) url.searchParams.append(name, String(value));
     }

@@ -1,7 +1,7 @@
 import { z } from "zod";
-import { damageSchema } from "./document.ts";
+import { damageSchema, parsedDocumentSchema } from "./document.ts";
 import { failureSchema } from "./failure.ts";
-import { metadataSchema } from "./hit.ts";
+import { metadataSchema } from "./metadata.ts";
 
 export const corpusNameSchema = z
   .string()
@@ -35,3 +35,13 @@ export const documentInfoSchema = z.object({
   updated_at: z.string(),
 });
 export type DocumentInfo = z.infer<typeof documentInfoSchema>;
+
+export const documentTreeSchema = parsedDocumentSchema.extend({
+  doc_id: z.string(),
+  doc_name: z.string(),
+  revision: z.string(),
+});
+export type DocumentTree = z.infer<typeof documentTreeSchema>;
+
+export const corpusInfoSchema = z.object({ name: z.string(), documents: z.int() });
+export type CorpusInfo = z.infer<typeof corpusInfoSchema>;

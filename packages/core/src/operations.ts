@@ -1,7 +1,7 @@
 import { z } from "zod";
 import type { KeyInfo, KeyRequest, NewKey } from "./api-key.ts";
 import type { BatchRequest, Caps, CellDetail, ColumnSummary, ExportOptions } from "./batch.ts";
-import type { DocumentInfo } from "./document-info.ts";
+import type { DocumentInfo, DocumentTree } from "./document-info.ts";
 import { type Failure, failureSchema } from "./failure.ts";
 import { type Metadata, metadataSchema } from "./hit.ts";
 import type { IngestOptions, Job, JobEvent, JobOf, JobStatus, QuestionRequest } from "./job.ts";
@@ -77,6 +77,8 @@ export interface Operations {
   ): Promise<{ documents: DocumentInfo[]; next_cursor: string | null }>;
   document(corpus: string, reference: string): Promise<DocumentInfo>;
   deleteDocument(corpus: string, reference: string): Promise<DocumentInfo>;
+  /** Every section and paragraph, with its place on the page. */
+  tree(corpus: string, reference: string, options?: { revision?: string }): Promise<DocumentTree>;
   /** Runs one of the model's tools. With `revision`, it reads that revision of the document `doc_id`. */
   tool(
     corpus: string,

@@ -1,7 +1,7 @@
-import { corpusNameSchema, DeepreadError, type Job, type JobOf, type Operations, parseRequest } from "@deepread/core";
+import { corpusNameSchema, type Job, type JobOf, type Operations, parseRequest } from "@deepread/core";
 import { runTool } from "@deepread/reader";
-import { type JobRecord, loadSource } from "@deepread/store";
-import { deleteDocument, describeDocument } from "./documents/documents.ts";
+import { type JobRecord, loadSource, loadTree } from "@deepread/store";
+import { deleteDocument, describeDocument, requireRevision } from "./documents/documents.ts";
 import { cancelJob, pauseJob, resumeJob, retryJob } from "./jobs/control.ts";
 import { describeJob, requireJob } from "./jobs/describe-job.ts";
 import { awaitJob, jobEvents } from "./jobs/follow.ts";
@@ -26,13 +26,10 @@ export function operationsOn(ports: Ports, onChange: (job: JobRecord) => void): 
     return (await describeJob(ports, job)) as Described;
   }
 
-  /** Citations name revisions, and one that was replaced can be read for as long as it is kept. */
   async function pinsFor(corpus: string, args: object, revision?: string): Promise<Record<string, string> | undefined> {
     if (revision === undefined || !("doc_id" in args)) return undefined;
-    const { doc_id, name, live, retired } = await catalogue.documents.require(corpus, String(args.doc_id));
-    const held = [live, ...retired].find((candidate) => candidate?.revision === revision);
-    if (!held) throw new DeepreadError("not_found", `${name} has no revision "${revision}".`);
-    return { [doc_id]: held.build };
+    const document = await catalogue.documents.require(corpus, String(args.doc_id));
+    return { [document.doc_id]: requireRevision(document, revision).build };
   }
 
   return {
@@ -70,6 +67,11 @@ export function operationsOn(ports: Ports, onChange: (job: JobRecord) => void): 
     document: async (corpus, reference) =>
       describeDocument(await catalogue.documents.require(checked(corpus), reference)),
     deleteDocument: async (corpus, reference) => deleteDocument(ports, checked(corpus), reference),
+    async tree(corpus, reference, options = {}) {
+      const document = await catalogue.documents.require(checked(corpus), reference);
+      const { build, revision } = requireRevision(document, options.revision);
+      return { doc_id: document.doc_id, doc_name: document.name, revision, ...(await loadTree(blobs, build)) };
+    },
     async tool(corpus, name, args, { revision, signal } = {}) {
       return runTool(name, args, {
         signal,

@@ -93,7 +93,7 @@ export function guard({ ports }: Pipeline, { faults }: Readiness): (request: Fas
     requireAccess(caller, access);
     const { c: corpus, job: id } = paramsSchema.parse(request.params);
     if (corpus !== undefined) requireCorpus(caller, corpus);
-    if (/^\/(v1|mcp)/.test(request.routeOptions.url ?? "")) requireCatalogue();
+    if (/^\/(v1|mcp|console)/.test(request.routeOptions.url ?? "")) requireCatalogue();
     if (id === undefined || caller.access === "admin") return;
     const job = await requireJob(ports, id);
     if (!mayUse(caller, job.corpus)) throw new DeepreadError("not_found", `There is no job "${id}".`);

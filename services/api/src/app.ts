@@ -14,6 +14,8 @@ import {
 } from "fastify-type-provider-zod";
 import manifest from "../../../package.json" with { type: "json" };
 import { guard } from "./access.ts";
+import { addConsoleViews } from "./console/views.ts";
+import { addConsoleFiles } from "./console-files.ts";
 import { sendProblem } from "./problems.ts";
 import { addBullBoard } from "./routes/bull-board.ts";
 import { addDocumentRoutes } from "./routes/documents.ts";
@@ -21,7 +23,7 @@ import { addJobRoutes } from "./routes/jobs.ts";
 import { addMcpRoutes } from "./routes/mcp.ts";
 import { addOperatingRoutes } from "./routes/operating.ts";
 import { addReadingRoutes } from "./routes/reading.ts";
-import { type App, READ } from "./routes/shared.ts";
+import type { App } from "./routes/shared.ts";
 
 /** A document's name, with every character escaped. */
 const MAX_PARAM_LENGTH = 10_000;
@@ -109,9 +111,8 @@ export async function buildApp(pipeline: Pipeline, queues?: QueueTransport["queu
   addMcpRoutes(app, context);
   addOperatingRoutes(app, context, readiness);
   await addBullBoard(app, queues);
-  app.get("/", { config: READ, schema: { hide: true } }, (_, reply) =>
-    reply.redirect(queues ? "/admin/queues" : "/openapi.json"),
-  );
+  addConsoleViews(app, context, { hasQueues: queues !== undefined });
+  await addConsoleFiles(app);
   return app;
 }
 

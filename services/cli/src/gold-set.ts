@@ -2,14 +2,15 @@ import { stat } from "node:fs/promises";
 import { dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
 import { DeepreadError, messageOf } from "@deepread/core";
 import { type Gold, goldOf } from "@deepread/eval";
+import { questionOf, readQuestionRows } from "@deepread/extract/rows/questions";
 import type { SourceInput } from "@deepread/extract/sources/collect";
-import { questionOf, readQuestionRows } from "./question-rows.ts";
+import { readUserFile } from "./user-files.ts";
 
 /** A row that cannot be scored is left out, and named in `problems`. */
 export async function readGold(path: string): Promise<{ gold: Gold[]; problems: string[] }> {
   const byId = new Map<string, Gold>();
   const problems: string[] = [];
-  for (const row of await readQuestionRows(path)) {
+  for (const row of await readQuestionRows(await readUserFile(path), path)) {
     try {
       if ("error" in row) throw new Error(row.error);
       const gold = goldOf(row.row, row.values, questionOf(row));

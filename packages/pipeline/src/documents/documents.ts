@@ -1,4 +1,4 @@
-import type { DocumentInfo, Failure } from "@deepread/core";
+import { DeepreadError, type DocumentInfo, type Failure } from "@deepread/core";
 import { type DocumentRecord, documentKey } from "@deepread/store";
 import type { Ports } from "../ports.ts";
 import { clearLitter } from "./litter.ts";
@@ -24,6 +24,18 @@ export function describeDocument({ doc_id, name, metadata, live, pending, update
     damage: live?.damage ?? null,
     updated_at,
   };
+}
+
+/** The live revision, unless one is named: a replaced one can be read for as long as citations keep it. */
+export function requireRevision(
+  { name, live, pending, retired }: DocumentRecord,
+  revision?: string,
+): { build: string; revision: string } {
+  const held = revision === undefined ? live : [live, ...retired].find((kept) => kept?.revision === revision);
+  if (held) return held;
+  if (revision !== undefined) throw new DeepreadError("not_found", `${name} has no revision "${revision}".`);
+  const why = pending?.error ? `could not be ingested: ${pending.error.message}` : "is still being ingested.";
+  throw new DeepreadError("not_ready", `${name} ${why}`);
 }
 
 /** Leaves a tombstone, so that a late stage finds nothing to make live. */

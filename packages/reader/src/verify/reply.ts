@@ -50,18 +50,25 @@ export function parseReply(reply: string, { withValue = true } = {}): Reply {
   return { text: text || (value ?? ""), prose, notFound, cited: [...distinct.values()], value };
 }
 
-function takeCitations(text: string): { cited: Cited[]; prose: string } {
-  const cited: Cited[] = [];
-  let [prose, position] = ["", 0];
+/** The text between citations, and the citations of each bracket, in their order. */
+export function splitAtCitations(text: string): (string | Cited[])[] {
+  const parts: (string | Cited[])[] = [];
+  let position = 0;
   for (const { index } of text.matchAll(/[[【]/g)) {
-    if (index < position) continue;
-    const bracket = readBracket(text, index + 1);
+    const bracket = index >= position && readBracket(text, index + 1);
     if (!bracket) continue;
-    cited.push(...bracket.cited);
-    prose += `${text.slice(position, index)} `;
+    parts.push(text.slice(position, index), bracket.cited);
     position = bracket.end;
   }
-  return { cited, prose: prose + text.slice(position) };
+  return [...parts, text.slice(position)];
+}
+
+function takeCitations(text: string): { cited: Cited[]; prose: string } {
+  const parts = splitAtCitations(text);
+  return {
+    cited: parts.flatMap((part) => (typeof part === "string" ? [] : part)),
+    prose: parts.filter((part) => typeof part === "string").join(" "),
+  };
 }
 
 function readBracket(text: string, start: number): { cited: Cited[]; end: number } | undefined {

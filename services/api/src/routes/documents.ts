@@ -3,6 +3,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import {
   commaList,
+  corpusInfoSchema,
   DeepreadError,
   documentInfoSchema,
   ingestOptionsSchema,
@@ -63,7 +64,7 @@ export function addDocumentRoutes(app: App, { operations, ports }: RouteContext)
       config: READ,
       schema: {
         summary: "List the corpora that the key may use",
-        response: answers(z.object({ corpora: z.array(z.object({ name: z.string(), documents: z.int() })) })),
+        response: answers(z.object({ corpora: z.array(corpusInfoSchema) })),
       },
     },
     async ({ caller }) => {

@@ -1,5 +1,6 @@
 import {
   DeepreadError,
+  documentTreeSchema,
   hitSchema,
   retrieveRequestSchema,
   TOOL_NAMES,
@@ -8,6 +9,9 @@ import {
 } from "@deepread/core";
 import { z } from "zod";
 import { type App, answers, corpusParams, documentParams, READ, type RouteContext, streams, whole } from "./shared.ts";
+
+/** A revision's pages never change, but a browser should not keep a deleted document for long. */
+const IMAGE_CACHE_SECONDS = 3600;
 
 const revisionQuery = z.object({
   revision: z.string().optional().describe("As a citation names it; the live one without it"),
@@ -36,6 +40,20 @@ export function addReadingRoutes(app: App, { operations, signalFor }: RouteConte
       },
     },
     ({ params, query }) => shown("contents", params.c, { doc_id: params.doc, ...query }),
+  );
+
+  app.get(
+    "/v1/corpora/:c/documents/:doc/tree",
+    {
+      config: READ,
+      schema: {
+        summary: "Every section and paragraph, with its boxes on the page",
+        params: documentParams,
+        querystring: revisionQuery,
+        response: answers(documentTreeSchema),
+      },
+    },
+    ({ params, query }) => operations.tree(params.c, params.doc, query),
   );
 
   app.get(
@@ -77,6 +95,7 @@ export function addReadingRoutes(app: App, { operations, signalFor }: RouteConte
         query,
       );
       if (!images[0]) throw new DeepreadError("not_found", "That page has no image.");
+      if (query.revision) reply.header("cache-control", `private, max-age=${IMAGE_CACHE_SECONDS}`);
       return reply.type("image/png").send(Buffer.from(images[0], "base64"));
     },
   );

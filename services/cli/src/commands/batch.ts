@@ -1,13 +1,22 @@
 import { resolve } from "node:path";
 import { createInterface } from "node:readline";
 import { Readable } from "node:stream";
-import { batchRowSchema, DeepreadError, isAtRest, type Job, type Metadata, type Prices } from "@deepread/core";
+import {
+  type BatchQuestion,
+  batchRowSchema,
+  DeepreadError,
+  isAtRest,
+  type Job,
+  type Metadata,
+  type Prices,
+} from "@deepread/core";
+import { readQuestionFile } from "@deepread/extract/rows/questions";
 import { beginWork, follow } from "../follow.ts";
-import { tell } from "../output.ts";
-import { readQuestions } from "../question-rows.ts";
+import { plural, tell } from "../output.ts";
 import { renderJob } from "../render/job.ts";
 import { reportJob, type SubmitFlags, submitOptionsOf } from "../report-job.ts";
 import { openSession, type Session } from "../session.ts";
+import { readUserFile } from "../user-files.ts";
 import { type ExportFlags, exportOptionsOf, writeResults } from "./results.ts";
 
 export interface CapFlags {
@@ -40,6 +49,15 @@ export function pricesOf({
   if (input !== undefined && output !== undefined) return { input, output, cached_input };
   if ((input ?? output ?? cached_input) === undefined) return undefined;
   throw new DeepreadError("invalid_request", "Prices need both --price-input and --price-output.");
+}
+
+async function readQuestions(path: string): Promise<BatchQuestion[]> {
+  const { questions, unusedColumns, faults } = await readQuestionFile(await readUserFile(path), path);
+  if (unusedColumns.length) tell(`${path}: these columns are not used: ${unusedColumns.join(", ")}`);
+  for (const fault of faults.slice(0, FAILURES_SHOWN)) tell(`${path}: ${fault}`);
+  if (faults.length > FAILURES_SHOWN)
+    tell(`${path}: and ${plural(faults.length - FAILURES_SHOWN, "more invalid row")}`);
+  return questions;
 }
 
 export async function batch(path: string, flags: BatchFlags): Promise<void> {

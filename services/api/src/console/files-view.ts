@@ -1,0 +1,26 @@
+import type { FilesView, ViewQuery } from "@deepread/core/console-views";
+import { readItems } from "@deepread/pipeline/jobs/items";
+import { ingestRowOf } from "@deepread/pipeline/jobs/rows";
+import type { Ports } from "@deepread/pipeline/ports";
+import type { JobRecord } from "@deepread/store";
+
+export async function filesView(
+  { catalogue }: Ports,
+  job: JobRecord,
+  { offset, limit }: ViewQuery,
+): Promise<FilesView> {
+  const indexes = Array.from({ length: Math.min(limit, job.total - offset) }, (_, at) => offset + at);
+  const items = (await readItems(catalogue, job, indexes)).flatMap(({ file, ...item }) =>
+    file ? { ...item, file } : [],
+  );
+  const docIds = items.flatMap(({ file, tasks }) => (tasks.length > 0 && file.doc_id) || []);
+  const underWay = await catalogue.documents.byIds(job.corpus, docIds);
+  const files = items.map(({ file, tasks, error }) => {
+    if (tasks.length === 0) return { ...ingestRowOf(file, error), stage: null };
+    const document = underWay.find((candidate) => candidate?.doc_id === file.doc_id);
+    // A document is live a moment before its item ends.
+    const isLive = document?.live?.build === file.build;
+    return { ...ingestRowOf(file, null), stage: isLive ? "indexing" : (document?.pending?.stage ?? "queued") };
+  });
+  return { files, total: job.total };
+}
