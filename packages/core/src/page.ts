@@ -60,7 +60,7 @@ export const positionedPageSchema = z.object({
   /** Bounds of all other paths: the curves and slants of charts, or letters drawn as outlines. */
   drawings: z.array(rectSchema),
   /** Links within the document, as on a contents page. */
-  links: z.array(rectSchema.extend({ to_page: pageNumberSchema, to_y: z.number().nullable() })),
+  links: z.array(rectSchema.extend({ to_page: pageNumberSchema })),
   /** Set while the page's text is still to be read by OCR. */
   needs_ocr: ocrReasonSchema.optional(),
   /** Set when the text came from OCR. */
@@ -78,6 +78,5 @@ export const bookmarkSchema = z.object({
   title: z.string(),
   level: z.int().min(1),
   page: pageNumberSchema.nullable(),
-  y: z.number().nullable(),
 });
 export type Bookmark = z.infer<typeof bookmarkSchema>;
