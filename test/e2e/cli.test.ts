@@ -64,6 +64,8 @@ test.each([
   [["retrieve", "x", "--top-k", "many"], {}, 2, "invalid_request"],
   [["ingest", "a.md", "--no-wait"], {}, 2, "invalid_request"],
   [["docs"], { REDIS_URL: "nonsense" }, 2, "invalid_settings"],
+  [["docs"], { DEEPREAD_WEBHOOK_HOSTS: "https://hooks.example" }, 2, "invalid_settings"],
+  [["docs"], { DEEPREAD_S3_SOURCES: "inbox/filings" }, 2, "invalid_settings"],
   [["serve", "--host", "0.0.0.0"], {}, 2, "invalid_settings"],
   [["toc", "nothing.pdf"], {}, 1, "not_found"],
 ])("%j with %j ends with status %i and a JSON error", async (args, env, status, code) => {

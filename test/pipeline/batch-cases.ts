@@ -91,6 +91,18 @@ export function batchCases(rig: Rig): void {
       );
     });
 
+    test("fails a row whose id an earlier one has, unless it puts the same question to another document", async () => {
+      await rig.ingest(leases(2));
+      const rows = [{ docs: ["1.md"] }, { docs: ["2.md"] }, { docs: ["2.md"] }, { question: "Any pets?" }];
+      const { id } = await run({ questions: rows.map((row) => ({ ...RENT, ...row })) });
+      expect((await rig.rows(id)).map(({ value, error }) => error?.message ?? value)).toEqual([
+        100,
+        200,
+        'row 3: row 1 already has the id "rent"',
+        'row 4: row 1 already has the id "rent"',
+      ]);
+    });
+
     test("runs a list by document, and exports it in the user's order", async () => {
       await rig.reopen({ DEEPREAD_AGENT_CONCURRENCY: "1" });
       await rig.ingest(leases(2));
@@ -125,6 +137,8 @@ export function batchCases(rig: Rig): void {
         reused: false,
         answer: expect.stringContaining("250"),
       });
+      await rig.reopen({ DEEPREAD_TOP_K: "5", OPENAI_TIMEOUT_SECONDS: "99" });
+      expect((await run(request)).result!.reused).toBe(15);
       expect((await run({ ...request, fresh: true })).result!.spent.requests).toBe(15);
       await rig.reopen({ OPENAI_MODEL: "another" });
       expect((await run(request)).result!.reused).toBe(0);

@@ -65,12 +65,21 @@ export function ingestCases(rig: Rig): void {
     test("metadata is added to, filters, and leaves the revision alone", async () => {
       await rig.ingest({ "a.md": lease(1), "b.md": lease(2) }, { metadata: { city: "Oslo" } });
       const { revision } = await rig.operations.document(rig.corpus, "a.md");
-      expect(statusesOf(await rig.ingest({ "a.md": lease(1) }, { metadata: { year: "2024" } }))).toEqual({
+      expect(statusesOf(await rig.ingest({ "a.md": lease(1) }, { metadata: { year: 2024 } }))).toEqual({
         "a.md": "updated",
       });
       expect(statusesOf(await rig.ingest({ "a.md": lease(1) }))).toEqual({ "a.md": "unchanged" });
       const { documents } = await rig.operations.documents(rig.corpus, { where: { year: "2024" } });
       expect(documents).toMatchObject([{ name: "a.md", revision, metadata: { city: "Oslo", year: "2024" } }]);
+    });
+
+    test("a number or a boolean in metadata counts as its text, unless digits were lost", async () => {
+      await rig.ingest({ "a.md": lease(1) }, { metadata: { year: 2024, signed: true } });
+      await rig.ingest({ "b.md": lease(2) });
+      const { data } = await rig.operations.tool(rig.corpus, "retrieve", { query: "monthly", where: { year: 2024 } });
+      expect(data).toMatchObject({ hits: [{ doc_name: "a.md" }] });
+      expect((await rig.operations.document(rig.corpus, "a.md")).metadata).toEqual({ year: "2024", signed: "true" });
+      await expect(rig.submit({ "a.md": lease(1) }, { metadata: { id: 2 ** 64 } })).rejects.toThrow("metadata.id");
     });
 
     test("a deleted document leaves no text and no blob, also when it is deleted before its turn", async () => {

@@ -1,4 +1,5 @@
 import { randomBytes } from "node:crypto";
+import { gzipSync } from "node:zlib";
 import { createEngine } from "@deepread/pipeline/jobs/engine";
 import { ticketsFor } from "@deepread/pipeline/jobs/ticket";
 import { Webhook } from "standardwebhooks";
@@ -104,6 +105,17 @@ export function questionCases(rig: Rig): void {
         status: "failed",
         error: { message: expect.stringContaining("10 workers died") },
       });
+    });
+
+    test("whose checkpoint a later release wrote is left to other workers, if there can be any", async () => {
+      await rig.ingest({ "a.md": lease(700) });
+      await rig.reopen({}, { working: false });
+      const { id } = await rig.operations.ask(rig.corpus, QUESTION);
+      const { ports } = rig.pipeline;
+      await ports.blobs.put(`jobs/${id}/checkpoint-0.json.gz`, gzipSync('{"format_version":99}'));
+      const [ticket] = ticketsFor((await ports.catalogue.jobs.get(id))!, 0, [{ stage: "answer" }]);
+      const verdict = await createEngine(ports, () => {})(ticket!, new AbortController().signal);
+      expect(verdict.kind).toBe(ports.settings.REDIS_URL ? "again" : "failed");
     });
 
     test("follows on from an earlier one, within its documents", async () => {

@@ -1,11 +1,12 @@
 import { z } from "zod";
-import { metadataSchema, placeSchema } from "./hit.ts";
+import { placeSchema } from "./hit.ts";
+import { whereSchema } from "./metadata.ts";
 import { readingSchema } from "./reading.ts";
 
 export const questionSchema = z.strictObject({
   question: z.string().trim().min(1, "is empty").max(20_000),
   docs: z.array(z.string()).optional().describe("Ids or names of the documents to ask about; all without it"),
-  where: metadataSchema.optional().describe("Only documents whose metadata has all these values"),
+  where: whereSchema,
   type: z.enum(["text", "number", "boolean", "date", "choice", "list"]).optional().describe("The type of `value`"),
   unit: z.string().max(100).optional().describe("The unit of a `number`, such as `USD millions`"),
   choices: z.array(z.string()).min(1).optional().describe("What a `choice` or the members of a `list` may be"),

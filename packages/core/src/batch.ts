@@ -1,12 +1,29 @@
 import { z } from "zod";
-import { answerSchema, outcomeSchema, questionSchema } from "./answer.ts";
+import { answerSchema, outcomeSchema, type Question, questionSchema } from "./answer.ts";
 import { failureSchema } from "./failure.ts";
-import { metadataSchema } from "./hit.ts";
+import { whereSchema } from "./metadata.ts";
+import { webhookUrlSchema } from "./webhook.ts";
 
 export const batchQuestionSchema = questionSchema.extend({
   id: z.union([z.string().min(1).max(500), z.number().transform(String)]).optional(),
   row: z.int().optional().describe("Its row in the file that it came from; its place in the list without it"),
 });
+
+/**
+ * Results are matched to questions by id, so an id names one question, though several rows may put it to different
+ * documents. The function returned takes the rows in order, and says why one may not have its id.
+ */
+export function checkingIds(): (id: string, row: number, question: Question) => string | undefined {
+  const seen = new Map<string, { row: number; text: string; scopes: Set<string> }>();
+  return (id, row, { question: text, docs, where }) => {
+    const first = seen.get(id) ?? { row, text, scopes: new Set() };
+    seen.set(id, first);
+    const scope = JSON.stringify([docs ?? [], where ?? {}]);
+    if (first.text !== text || first.scopes.has(scope)) return `row ${first.row} already has the id "${id}"`;
+    first.scopes.add(scope);
+    return undefined;
+  };
+}
 
 /** Stands for a row of a file that could not be read, so that the results still have a row for it. */
 export const unreadRowSchema = z.strictObject({ id: z.string().optional(), row: z.int(), invalid: z.string() });
@@ -35,15 +52,12 @@ export const batchRequestSchema = capsSchema.extend({
     .array(z.string())
     .optional()
     .describe("Documents for the questions that name none; with `each_document`, the only ones"),
-  where: metadataSchema.optional().describe("Only documents whose metadata has all these values"),
+  where: whereSchema,
   prices: pricesSchema.optional().describe("For a million tokens, in any one currency"),
   estimate: z.boolean().optional().describe("Run only a sample, and project the whole"),
   sample: z.int().min(1).max(1000).optional().describe("Cells in that sample; 20 without it"),
   fresh: z.boolean().optional().describe("Ask again what an earlier batch has answered"),
-  webhook_url: z
-    .url({ protocol: /^https?$/ })
-    .optional()
-    .describe("Told when the job ends"),
+  webhook_url: webhookUrlSchema,
 });
 export type BatchQuestion = z.input<typeof batchQuestionSchema> | z.input<typeof unreadRowSchema>;
 export type BatchRequest = Omit<z.input<typeof batchRequestSchema>, "questions"> & { questions: BatchQuestion[] };

@@ -1,8 +1,6 @@
 import { z } from "zod";
 import { coordinateSchema } from "./coordinate.ts";
-
-export const metadataSchema = z.record(z.string().min(1).max(200), z.string().max(2000));
-export type Metadata = z.infer<typeof metadataSchema>;
+import { whereSchema } from "./metadata.ts";
 
 /** A paragraph of one revision of a document. */
 export const placeSchema = coordinateSchema.extend({
@@ -20,9 +18,10 @@ export type Hit = z.infer<typeof hitSchema>;
 export const retrieveRequestSchema = z.strictObject({
   query: z.string().trim().min(1).max(10_000),
   docs: z.array(z.string()).optional().describe("Ids or names of the documents to search; all without it"),
-  where: metadataSchema.optional().describe("Only documents whose metadata has all these values"),
+  where: whereSchema,
   sec_id: z.int().min(0).optional().describe("Only this section and those below it; needs one document in `docs`"),
   top_k: z.int().min(1).max(200).optional(),
+  per_doc: z.int().min(1).max(200).optional().describe("At most this many hits from each document"),
   offset: z.int().min(0).max(1000).optional().describe("How many hits to skip"),
   window: z.int().min(0).max(10).optional().describe("Paragraphs to add before and after each hit"),
 });

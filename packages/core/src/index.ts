@@ -13,6 +13,7 @@ export * from "./geometry.ts";
 export * from "./hit.ts";
 export * from "./job.ts";
 export * from "./limits.ts";
+export * from "./metadata.ts";
 export * from "./ocr-settings.ts";
 export * from "./operations.ts";
 export * from "./page.ts";

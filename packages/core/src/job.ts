@@ -2,7 +2,8 @@ import { z } from "zod";
 import { answerSchema, questionSchema } from "./answer.ts";
 import { batchResultSchema, spendingSchema } from "./batch.ts";
 import { failureSchema } from "./failure.ts";
-import { metadataSchema } from "./hit.ts";
+import { givenMetadataSchema } from "./metadata.ts";
+import { webhookUrlSchema } from "./webhook.ts";
 
 export const QUEUES = ["ocr", "structure", "index", "agent"] as const;
 export type QueueName = (typeof QUEUES)[number];
@@ -76,22 +77,17 @@ export const jobEventSchema = z.object({
 });
 export type JobEvent = z.infer<typeof jobEventSchema>;
 
-const webhookField = {
-  webhook_url: z
-    .url({ protocol: /^https?$/ })
-    .optional()
-    .describe("Told when the job ends"),
-};
-
 export const questionRequestSchema = questionSchema.extend({
   follows: z.string().optional().describe("The id of an earlier question job that this one follows on from"),
-  ...webhookField,
+  webhook_url: webhookUrlSchema,
 });
 export type QuestionRequest = z.input<typeof questionRequestSchema>;
 
 export const ingestOptionsSchema = z.strictObject({
-  metadata: metadataSchema.optional().describe("For every file; a manifest's values win"),
+  metadata: givenMetadataSchema
+    .optional()
+    .describe("For every file; a manifest's values win. Numbers and booleans become text"),
   password: z.string().optional().describe("Of encrypted PDFs"),
-  ...webhookField,
+  webhook_url: webhookUrlSchema,
 });
-export type IngestOptions = z.infer<typeof ingestOptionsSchema>;
+export type IngestOptions = z.input<typeof ingestOptionsSchema>;

@@ -23,8 +23,6 @@ export const LIMITS = {
   archiveExpansion: 200,
   /** Archives within archives. */
   archiveDepth: 4,
-  parseSeconds: 900,
-  parseMemoryBytes: 3072 * MIB,
 } as const;
 
 const UNITS = {

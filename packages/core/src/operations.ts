@@ -3,12 +3,12 @@ import type { KeyInfo, KeyRequest, NewKey } from "./api-key.ts";
 import type { BatchRequest, Caps, CellDetail, ColumnSummary, ExportOptions } from "./batch.ts";
 import type { DocumentInfo, DocumentTree } from "./document-info.ts";
 import { type Failure, failureSchema } from "./failure.ts";
-import { type Metadata, metadataSchema } from "./hit.ts";
 import type { IngestOptions, Job, JobEvent, JobOf, JobStatus, QuestionRequest } from "./job.ts";
+import { type GivenMetadata, givenMetadataSchema } from "./metadata.ts";
 
 /** A file to ingest, or word of one that could not be or was not taken. */
 export type IngestSource =
-  | { name: string; metadata?: Metadata; open(): AsyncIterable<Uint8Array> }
+  | { name: string; metadata?: GivenMetadata; open(): AsyncIterable<Uint8Array> }
   | { name: string; error: Failure }
   | { name: string; skipped: string };
 
@@ -27,7 +27,7 @@ export interface PageRequest {
 /** Goes with a multipart upload: the exact name and the metadata of the next file, or why a file is not sent. */
 export const uploadNoteSchema = z.strictObject({
   name: z.string(),
-  metadata: metadataSchema.optional(),
+  metadata: givenMetadataSchema.optional(),
   error: failureSchema.optional(),
   skipped: z.string().optional(),
 });
@@ -73,7 +73,7 @@ export interface Operations {
 
   documents(
     corpus: string,
-    query?: PageRequest & { where?: Metadata },
+    query?: PageRequest & { where?: GivenMetadata },
   ): Promise<{ documents: DocumentInfo[]; next_cursor: string | null }>;
   document(corpus: string, reference: string): Promise<DocumentInfo>;
   deleteDocument(corpus: string, reference: string): Promise<DocumentInfo>;

@@ -10,6 +10,11 @@ const port = (): z.ZodCoercedNumber => whole(0).max(65_535);
 const url = (protocol: RegExp, example: string): z.ZodURL =>
   z.url({ protocol, error: `must be a URL such as ${example}` });
 
+export const commaList = (setting: string | undefined): string[] => setting?.split(/[\s,]+/).filter(Boolean) ?? [];
+
+const listOf = (member: RegExp, example: string): z.ZodString =>
+  z.string().refine((list) => commaList(list).every((each) => member.test(each)), `must be a list such as ${example}`);
+
 const storeSettingsSchema = z.object({
   DEEPREAD_HOME: z.string().optional().describe("Folder of embedded data; the user's data folder without it"),
   REDIS_URL: url(/^rediss?$/, "redis://127.0.0.1:6379")
@@ -51,16 +56,21 @@ const serverSettingsSchema = z.object({
     .regex(/^[!-~]+$/, "must be printable ASCII without spaces")
     .optional()
     .describe("The client's key and, for `serve`, the administrator's; `serve` listens on loopback only without it"),
-  DEEPREAD_HOST: z.string().optional().describe("Where `serve` listens; all interfaces with a key, loopback without"),
+  DEEPREAD_HOST: z
+    .string()
+    .optional()
+    .describe(
+      "Where `serve` and a worker's probes listen; loopback without it, but all interfaces for `serve` with a key",
+    ),
   DEEPREAD_PORT: port().default(3000).describe("The port of `serve`"),
   DEEPREAD_PROBE_PORT: port().optional().describe("A port on which a worker answers `/healthz` and `/readyz`"),
   DEEPREAD_MAX_BACKLOG: whole(1).default(10_000).describe("Unfinished jobs beyond which a submission gets 429"),
-  DEEPREAD_S3_SOURCES: z
-    .string()
+  DEEPREAD_S3_SOURCES: listOf(/^s3:\/\/[\w.-]+(\/|$)/, "s3://inbox/filings,s3://archive")
     .optional()
-    .describe("The `s3://bucket/prefix` places, joined by commas, from which scoped keys may ingest"),
-  DEEPREAD_WEBHOOK_HOSTS: z
-    .string()
+    .describe(
+      "The `s3://bucket/prefix` places, joined by commas, from which keys other than the administrator's may ingest",
+    ),
+  DEEPREAD_WEBHOOK_HOSTS: listOf(/^[^/@*]+$/, "hooks.example.com,10.0.0.5:8080")
     .optional()
     .describe("The `host` or `host:port` names, joined by commas, that webhooks may go to"),
   DEEPREAD_WEBHOOK_SECRET: z
@@ -77,20 +87,14 @@ const serverSettingsSchema = z.object({
 const workSettingsSchema = z.object({
   DEEPREAD_OCR_CONCURRENCY: whole(1)
     .optional()
-    .describe("Batches of pages that one process reads at once; one a core without it"),
+    .describe("Batches of pages that one process reads by OCR at once; one for each core without it"),
   DEEPREAD_STRUCTURE_CONCURRENCY: whole(1)
     .optional()
-    .describe("Documents that one process parses at once; one a core without it"),
+    .describe("Documents that one process parses at once; one for each core without it"),
   DEEPREAD_INDEX_CONCURRENCY: whole(1).default(2).describe("Documents that one process indexes at once"),
   DEEPREAD_AGENT_CONCURRENCY: whole(1).default(16).describe("Questions that one process has in flight"),
-  DEEPREAD_PARSE_SECONDS: amount()
-    .positive()
-    .max(86_400)
-    .optional()
-    .describe("Time for parsing one document, in place of the stated limit"),
-  DEEPREAD_PARSE_MEGABYTES: whole(128)
-    .optional()
-    .describe("Memory for parsing one document, in place of the stated limit"),
+  DEEPREAD_PARSE_SECONDS: amount().positive().max(86_400).default(900).describe("Time for parsing one document"),
+  DEEPREAD_PARSE_MEGABYTES: whole(128).default(3072).describe("Memory for parsing one document"),
   DEEPREAD_MAX_ATTEMPTS: whole(1).default(10).describe("Tries at a step whose server is down or failing"),
   DEEPREAD_RETRY_SECONDS: amount().default(1).describe("The first pause between tries; it doubles, up to a minute"),
   DEEPREAD_DRAIN_SECONDS: amount().max(86_400).default(25).describe("How long running steps may go on after SIGTERM"),
@@ -128,5 +132,3 @@ export const settingsSchema = z.object({
   ...evalSettingsSchema.shape,
 });
 export type Settings = z.infer<typeof settingsSchema> & { DEEPREAD_HOME: string };
-
-export const commaList = (setting: string | undefined): string[] => setting?.split(/[\s,]+/).filter(Boolean) ?? [];

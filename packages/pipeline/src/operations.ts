@@ -1,4 +1,4 @@
-import { corpusNameSchema, type Job, type JobOf, type Operations, parseRequest } from "@deepread/core";
+import { corpusNameSchema, type Job, type JobOf, type Operations, parseRequest, whereSchema } from "@deepread/core";
 import { runTool } from "@deepread/reader";
 import { type JobRecord, loadSource, loadTree } from "@deepread/store";
 import { deleteDocument, describeDocument, requireRevision } from "./documents/documents.ts";
@@ -61,7 +61,11 @@ export function operationsOn(ports: Ports, onChange: (job: JobRecord) => void): 
     retry: (id) => described(retryJob(ports, id)),
 
     async documents(corpus, { cursor, limit = DEFAULT_PAGE, where } = {}) {
-      const { records, nextCursor } = await catalogue.documents.list(checked(corpus), { cursor, limit, where });
+      const { records, nextCursor } = await catalogue.documents.list(checked(corpus), {
+        cursor,
+        limit,
+        where: parseRequest(whereSchema, where),
+      });
       return { documents: records.map(describeDocument), next_cursor: nextCursor };
     },
     document: async (corpus, reference) =>

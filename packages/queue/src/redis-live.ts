@@ -1,5 +1,5 @@
 import { EventEmitter } from "node:events";
-import { type JobEvent, jobEventSchema } from "@deepread/core";
+import type { JobEvent } from "@deepread/core";
 import { EVENTS_KEPT, EVENTS_KEPT_SECONDS, type Live, TURN_SLACK_MS } from "@deepread/pipeline";
 import type { Redis } from "ioredis";
 import type { Link } from "./connection.ts";
@@ -65,9 +65,8 @@ export function openRedisLive({ redis, ask }: Link, prefix: string): Live {
       const entries = await tryTo(() =>
         redis.xrange(key("events", jobId), after ? `(${after}` : "-", "+", "COUNT", EVENTS_PER_READ),
       );
-      return (entries ?? []).map(
-        ([id, [event, data = "{}"]]): JobEvent => jobEventSchema.parse({ id, event, data: JSON.parse(data) }),
-      );
+      // A later release's worker may publish kinds of event that we do not know. They are passed on as they are.
+      return (entries ?? []).map(([id, [event, data = "{}"]]) => ({ id, event, data: JSON.parse(data) }) as JobEvent);
     },
     announceEnd: (jobId) => void tryTo(() => redis.publish(key("endings"), jobId)),
     endings() {

@@ -1,5 +1,6 @@
 import { describeError, type QueueName, readVersioned, type Settings, toDeepreadError } from "@deepread/core";
 import { concurrencyOf, TICKET_VERSION, type TicketHandler, ticketSchema, type Verdict } from "@deepread/pipeline";
+import { NEWER_FORMAT_PAUSE_MS } from "@deepread/pipeline/jobs/retry-policy";
 import { DelayedError, type Job, UnrecoverableError, Worker } from "bullmq";
 import type { Logger } from "pino";
 import { connectRedis } from "./connection.ts";
@@ -7,9 +8,6 @@ import { connectRedis } from "./connection.ts";
 /** A killed worker's tickets are taken up within the two together. Parsers run in children, so no lock is lost to them. */
 const LOCK_MS = 10_000;
 const STALLED_CHECK_MS = 2000;
-
-/** During an upgrade, a worker leaves the tickets of a later release to those that can read them. */
-const NEWER_TICKET_PAUSE_MS = 30_000;
 
 export interface Taker {
   /** Resolves when the tickets under way have ended. */
@@ -30,7 +28,7 @@ export function takeTickets(
     } catch (thrown) {
       const { code, message } = toDeepreadError(thrown);
       return code === "newer_format"
-        ? { kind: "again", ticket: data, afterMs: NEWER_TICKET_PAUSE_MS }
+        ? { kind: "again", ticket: data, afterMs: NEWER_FORMAT_PAUSE_MS }
         : { kind: "failed", message };
     }
   }

@@ -1,6 +1,7 @@
 import {
   batchQuestionSchema,
   type batchRequestSchema,
+  checkingIds,
   DeepreadError,
   describeIssues,
   type Metadata,
@@ -34,7 +35,7 @@ export async function makePlan(
   if (request.sample !== undefined && !request.estimate)
     throw new DeepreadError("invalid_request", "A sample is for an estimate; ask for that too.");
   const each_document = request.each_document ?? false;
-  const questions = request.questions.map((given, at) => planQuestion(given, at + 1, each_document ? {} : request));
+  const questions = planQuestions(request.questions, each_document ? {} : request);
   await Promise.all(request.docs?.map((reference) => documents.require(corpus, reference)) ?? []);
   if ((await documents.list(corpus, { where: request.where, limit: 1 })).records.length === 0) {
     throw new DeepreadError(
@@ -66,22 +67,28 @@ export async function makePlan(
   return { plan, cells };
 }
 
-function planQuestion(given: unknown, place: number, shared: Pick<Request, "docs" | "where">): PlannedQuestion {
-  const invalid = (reason: string): PlannedQuestion => {
-    const { id, row = place, question } = remainsSchema.parse(given);
-    return { id: id || String(row), text: question, question: null, invalid: `row ${row}: ${reason}` };
-  };
-  const parsed = batchQuestionSchema.safeParse(given);
-  if (!parsed.success) return invalid(unreadRowSchema.safeParse(given).data?.invalid ?? describeIssues(parsed.error));
-  const { id, row = place, ...own } = parsed.data;
-  const where = shared.where || own.where ? { ...shared.where, ...own.where } : undefined;
-  const question = { ...own, docs: own.docs?.length ? own.docs : shared.docs, where };
-  try {
-    checkQuestion(question);
-  } catch (error) {
-    return invalid(messageOf(error));
-  }
-  return { id: id ?? String(row), text: question.question, question, invalid: null };
+function planQuestions(questions: unknown[], shared: Pick<Request, "docs" | "where">): PlannedQuestion[] {
+  const faultOfId = checkingIds();
+  return questions.map((given, at): PlannedQuestion => {
+    const place = at + 1;
+    const invalid = (reason: string): PlannedQuestion => {
+      const { id, row = place, question } = remainsSchema.parse(given);
+      return { id: id || String(row), text: question, question: null, invalid: `row ${row}: ${reason}` };
+    };
+    const parsed = batchQuestionSchema.safeParse(given);
+    if (!parsed.success) return invalid(unreadRowSchema.safeParse(given).data?.invalid ?? describeIssues(parsed.error));
+    const { row = place, id = String(row), ...own } = parsed.data;
+    const taken = faultOfId(id, row, own);
+    if (taken) return invalid(taken);
+    const where = shared.where || own.where ? { ...shared.where, ...own.where } : undefined;
+    const question = { ...own, docs: own.docs?.length ? own.docs : shared.docs, where };
+    try {
+      checkQuestion(question);
+    } catch (error) {
+      return invalid(messageOf(error));
+    }
+    return { id, text: question.question, question, invalid: null };
+  });
 }
 
 type Named = Map<string, DocumentRecord | undefined>;

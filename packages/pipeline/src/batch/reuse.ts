@@ -1,5 +1,6 @@
 import { createHash } from "node:crypto";
-import { type Question, readerSettingsSchema, type Settings } from "@deepread/core";
+import { isDeepStrictEqual } from "node:util";
+import { type Question, readerSettingsSchema, type Settings, settingsSchema } from "@deepread/core";
 import { READER_VERSION } from "@deepread/reader";
 import { type DocumentRecord, digestOf, type ItemRecord, itemKey, type JobRecord } from "@deepread/store";
 import { LRUCache } from "lru-cache";
@@ -22,14 +23,17 @@ export interface Reuse {
 const stateOf = ({ doc_id, live, metadata }: DocumentRecord): string =>
   JSON.stringify([doc_id, live?.revision, Object.entries(metadata).sort()]);
 
-/** Finds the answer that an earlier batch paid for: same question, documents, model and settings. */
-export function openReuse({ catalogue, settings }: Pick<Ports, "catalogue" | "settings">): Reuse {
+/** Those at their defaults are left out, so that a release which adds a setting discards no answer. */
+function chosenSettings(settings: Settings): [string, unknown][] {
+  const usual = settingsSchema.parse({});
   const readerNames = Object.keys(readerSettingsSchema.shape).filter((name) => !INCIDENTAL.includes(name));
   const names = [...readerNames, "EMBEDDING_MODEL", "RERANK_MODEL"].sort() as (keyof Settings)[];
-  const reader = digestOf(
-    READER_VERSION,
-    names.map((name) => [name, settings[name]]),
-  );
+  return names.filter((name) => !isDeepStrictEqual(settings[name], usual[name])).map((name) => [name, settings[name]]);
+}
+
+/** Finds the answer that an earlier batch paid for: same question, documents, model and settings. */
+export function openReuse({ catalogue, settings }: Pick<Ports, "catalogue" | "settings">): Reuse {
+  const reader = digestOf(READER_VERSION, chosenSettings(settings));
   const budget = digestOf(BUDGETS.map((name) => settings[name]));
 
   const corpusStates = new LRUCache<string, string, { corpus: string; where: Question["where"] }>({

@@ -4,11 +4,11 @@ import {
   DeepreadError,
   describeError,
   type Failure,
+  givenMetadataSchema,
   type IngestOptions,
   type IngestSource,
   type Metadata,
   messageOf,
-  metadataSchema,
   parseRequest,
 } from "@deepread/core";
 import { buildFolder, type DocumentRecord, digestOf, savePassword, sourceKey, type Upload } from "@deepread/store";
@@ -45,7 +45,7 @@ export async function receiveFiles(
     if (!name.trim() || name.length > MAX_NAME_LENGTH) {
       throw new DeepreadError("invalid_request", `a file needs a name of 1 to ${MAX_NAME_LENGTH} characters`);
     }
-    const metadata = parseRequest(metadataSchema, { ...shared, ...file.metadata });
+    const metadata = parseRequest(givenMetadataSchema, { ...shared, ...file.metadata });
     const build = randomBytes(16).toString("hex");
     const namesake = hashByName.get(name.normalize("NFC"));
     const known = await ports.catalogue.documents.byName(corpus, name);

@@ -10,7 +10,7 @@ import { currentItem } from "./items.ts";
 import { type JobHandle, JobWatch } from "./job-watch.ts";
 import { linkedSignal } from "./linked-signal.ts";
 import { sharedPerJob } from "./per-job.ts";
-import { nextTry } from "./retry-policy.ts";
+import { NEWER_FORMAT_PAUSE_MS, nextTry } from "./retry-policy.ts";
 import { ingestRowOf } from "./rows.ts";
 import { type Ticket, taskKey, ticketKey, ticketsFor } from "./ticket.ts";
 
@@ -73,6 +73,8 @@ export function createEngine(ports: Ports, onJobEnd: (job: JobRecord) => void): 
       if (stopping.aborted) return { kind: "again", ticket, afterMs: 0 };
       if (thrown instanceof Deferral) return defer(ticket, thrown);
       const error = toDeepreadError(thrown);
+      if (error.code === "newer_format" && runner.owner === null)
+        return defer(ticket, new Deferral(error.message, NEWER_FORMAT_PAUSE_MS));
       const again = await retry(error, ticket, work, log);
       if (again) return again;
       result = await giveUp(stage, work, error);

@@ -13,6 +13,9 @@ const MAX_PAUSE_MS = 60_000;
 /** A longer Retry-After is more likely a mistake or a daily quota; asking again costs nothing. */
 const MAX_RETRY_AFTER_MS = 900_000;
 
+/** During an upgrade, a worker leaves what a later release wrote to the workers that can read it. */
+export const NEWER_FORMAT_PAUSE_MS = 30_000;
+
 /** When to try again after an error; undefined when it is lasting, or the tries are spent. */
 export function nextTry(
   error: DeepreadError,

@@ -7,6 +7,7 @@ import {
   ingestOptionsSchema,
   type Prices,
   parseRequest,
+  type Question,
   type QuestionRequest,
   questionRequestSchema,
   type Settings,
@@ -109,11 +110,7 @@ export async function submitQuestion(
   });
 }
 
-async function scopeOfEarlier(
-  ports: Ports,
-  corpus: string,
-  id: string,
-): Promise<Pick<QuestionRequest, "docs" | "where">> {
+async function scopeOfEarlier(ports: Ports, corpus: string, id: string): Promise<Pick<Question, "docs" | "where">> {
   const { spec, status, corpus: itsCorpus } = await requireJob(ports, id);
   // A key for one corpus must learn nothing of another's jobs.
   if (itsCorpus !== corpus) throw new DeepreadError("not_found", `There is no job "${id}".`);

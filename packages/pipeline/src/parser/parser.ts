@@ -1,5 +1,4 @@
 import {
-  LIMITS,
   ocrSettingsSchema,
   type ParsedDocument,
   type PositionedExtraction,
@@ -49,8 +48,8 @@ export class Parser {
   readonly #images: ProcessPool;
 
   constructor(settings: Settings) {
-    const { DEEPREAD_PARSE_SECONDS: seconds = LIMITS.parseSeconds, DEEPREAD_PARSE_MEGABYTES: megabytes } = settings;
-    const limits = { seconds, memoryBytes: megabytes ? megabytes * 2 ** 20 : LIMITS.parseMemoryBytes };
+    const { DEEPREAD_PARSE_SECONDS: seconds, DEEPREAD_PARSE_MEGABYTES: megabytes } = settings;
+    const limits = { seconds, memoryBytes: megabytes * 2 ** 20 };
     // The engine's own time-out must come first, since it costs one page and not the batch.
     const ocrSeconds = Math.max(seconds, (OCR_BATCH_PAGES + 1) * settings.OCR_TIMEOUT_SECONDS);
     this.#settings = settings;

@@ -1,8 +1,8 @@
 import {
   DeepreadError,
+  givenMetadataSchema,
   type IngestSource,
   type Job,
-  metadataSchema,
   type Operations,
   parseRequest,
   questionRequestSchema,
@@ -37,7 +37,7 @@ const fileSchema = z
 
 const contentSchema = z.strictObject({
   files: z.array(fileSchema).optional().describe("Files by their content"),
-  metadata: metadataSchema.optional(),
+  metadata: givenMetadataSchema.optional(),
   password: z.string().optional().describe("Of encrypted PDFs"),
 });
 const localSchema = contentSchema.extend({
