@@ -55,9 +55,9 @@ export const readerSettingsSchema = z.object({
     "The model's context length; the contents, reads and replies are sized to fit it",
   ),
   DEEPREAD_REPLY_TOKENS: count(16, 8192).describe("The longest reply, reasoning included"),
-  DEEPREAD_MAX_ROUNDS: count(1, 30).describe("Rounds of tool calls that one question may take"),
-  DEEPREAD_MAX_TOKENS: count(1, 1_000_000).describe("Tokens, in and out, that one question may spend"),
-  DEEPREAD_MAX_SECONDS: seconds(900).describe("Time that one question may take, without waits for rate limits"),
+  DEEPREAD_QUESTION_ROUNDS: count(1, 30).describe("Rounds of tool calls that one question may take"),
+  DEEPREAD_QUESTION_TOKENS: count(1, 1_000_000).describe("Tokens, in and out, that one question may spend"),
+  DEEPREAD_QUESTION_SECONDS: seconds(900).describe("Time that one question may take, without waits for rate limits"),
   DEEPREAD_PROMPT_TOKENS: count(1000, 6000).describe("The size of the system prompt, to which the contents are folded"),
   DEEPREAD_READ_TOKENS: count(200, 4000).describe("The most that one tool call shows"),
   DEEPREAD_WHOLE_DOCUMENTS: z

@@ -34,7 +34,7 @@ export const searchSettingsSchema = z.object({
   RERANK_API_KEY: z.string().optional().describe("Key for the reranking server"),
   RERANK_CANDIDATES: z.coerce.number().int().min(1).max(200).default(30).describe("How many hits the reranker reads"),
   RERANK_TIMEOUT_SECONDS: seconds.default(60).describe("How long the reranking server may take over one request"),
-  DEEPREAD_MODELS_FOLDER: z
+  DEEPREAD_MODELS_DIR: z
     .string()
     .optional()
     .describe("Where `local:` models are kept once downloaded; `models` in `DEEPREAD_HOME` without it"),
@@ -42,7 +42,7 @@ export const searchSettingsSchema = z.object({
     .enum(["fp32", "fp16", "q8", "q4"])
     .default("fp32")
     .describe("Which weights of `local:` models to load; the smaller ones are faster, and not every model has them"),
-  DEEPREAD_TREE_CACHE_MB: z.coerce
+  DEEPREAD_TREE_CACHE_MEGABYTES: z.coerce
     .number()
     .int()
     .min(1)

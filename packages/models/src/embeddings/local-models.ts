@@ -2,10 +2,7 @@ import { join } from "node:path";
 import { DeepreadError, messageOf, type Settings } from "@deepread/core";
 import type * as Transformers from "@huggingface/transformers";
 
-export type LocalModelSettings = Pick<
-  Settings,
-  "DEEPREAD_HOME" | "DEEPREAD_MODELS_FOLDER" | "DEEPREAD_MODELS_PRECISION"
->;
+export type LocalModelSettings = Pick<Settings, "DEEPREAD_HOME" | "DEEPREAD_MODELS_DIR" | "DEEPREAD_MODELS_PRECISION">;
 
 /** A run blocks the event loop, and pads each text to the longest; small ones keep both cheap. */
 export const TEXTS_PER_RUN = 4;
@@ -30,7 +27,7 @@ export function localModel<T extends { dispose(): Promise<unknown> }>(
     const library = await importLibrary(name);
     try {
       return await load(library, {
-        cache_dir: settings.DEEPREAD_MODELS_FOLDER ?? join(settings.DEEPREAD_HOME, "models"),
+        cache_dir: settings.DEEPREAD_MODELS_DIR ?? join(settings.DEEPREAD_HOME, "models"),
         dtype: settings.DEEPREAD_MODELS_PRECISION,
         // Threads that spin between runs take the cores from parsing.
         session_options: { extra: { session: { intra_op: { allow_spinning: "0" } } } },

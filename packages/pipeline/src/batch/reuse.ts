@@ -10,7 +10,7 @@ import type { Ports } from "../ports.ts";
 const CORPUS_STATE_TTL_MS = 10_000;
 
 /** These change where or how long a question runs, and not what a finished one answers. */
-const BUDGETS = ["DEEPREAD_MAX_ROUNDS", "DEEPREAD_MAX_TOKENS", "DEEPREAD_MAX_SECONDS"] as const;
+const BUDGETS = ["DEEPREAD_QUESTION_ROUNDS", "DEEPREAD_QUESTION_TOKENS", "DEEPREAD_QUESTION_SECONDS"] as const;
 const INCIDENTAL: string[] = [...BUDGETS, "OPENAI_API_KEY", "OPENAI_BASE_URL", "OPENAI_TIMEOUT_SECONDS"];
 
 export interface Reuse {

@@ -23,7 +23,7 @@ export async function askModel(inquiry: ModelInquiry): Promise<boolean> {
   const { state, settings } = inquiry;
   for (;;) {
     let prepared = await nextRequest(inquiry);
-    const tokensLeft = settings.DEEPREAD_MAX_TOKENS - state.usage.input_tokens - state.usage.output_tokens;
+    const tokensLeft = settings.DEEPREAD_QUESTION_TOKENS - state.usage.input_tokens - state.usage.output_tokens;
     // A round is begun only if the last answer can still follow it.
     const isShortOfTokens = 2 * (prepared.tokens + ANSWER_TOKENS) > tokensLeft;
     const isShortOfTime = 2 * state.last_reply_ms >= timeLeftMs(inquiry);

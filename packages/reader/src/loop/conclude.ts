@@ -10,9 +10,9 @@ import type { Ending } from "./state.ts";
 import { doubtfulCountWarning } from "./truncation.ts";
 
 const ENDINGS: Record<Ending, string> = {
-  rounds: "The question used up its rounds (DEEPREAD_MAX_ROUNDS).",
-  tokens: "The question used up its tokens (DEEPREAD_MAX_TOKENS).",
-  time: "The question used up its time (DEEPREAD_MAX_SECONDS).",
+  rounds: "The question used up its rounds (DEEPREAD_QUESTION_ROUNDS).",
+  tokens: "The question used up its tokens (DEEPREAD_QUESTION_TOKENS).",
+  time: "The question used up its time (DEEPREAD_QUESTION_SECONDS).",
   context: "The question filled the model's context (DEEPREAD_CONTEXT_TOKENS).",
   stalled: "The model repeated itself or gave empty replies, so its search was ended.",
   idle: "The model called no tool, so it was given the best passages for the question. `deepread doctor` checks its tool calls.",

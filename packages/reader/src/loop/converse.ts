@@ -69,7 +69,7 @@ async function useTools(inquiry: ModelInquiry, turn: Turn): Promise<void> {
   await runCalls(inquiry, turn, Math.min(read, Math.max(share, LEAST_READ_TOKENS)));
   const rounds = state.turns.filter(({ results }) => results.length > 0);
   const stalls = rounds.filter(({ results }) => results.every(({ status }) => status === "repeated"));
-  if (rounds.length >= settings.DEEPREAD_MAX_ROUNDS) state.ending = "rounds";
+  if (rounds.length >= settings.DEEPREAD_QUESTION_ROUNDS) state.ending = "rounds";
   else if (stalls.length >= MOST_STALLS) state.ending = "stalled";
 }
 

@@ -101,28 +101,28 @@ describe("calls", () => {
 
 describe("a spent budget gives the best answer so far", () => {
   it("of rounds", async () => {
-    expect(await ask(readsOn(), { env: { DEEPREAD_MAX_ROUNDS: "2" } })).toMatchObject({
+    expect(await ask(readsOn(), { env: { DEEPREAD_QUESTION_ROUNDS: "2" } })).toMatchObject({
       outcome: "budget_exhausted",
       citations: [{ verified: true }],
       usage: { rounds: 3 },
-      warnings: [expect.stringContaining("DEEPREAD_MAX_ROUNDS")],
+      warnings: [expect.stringContaining("DEEPREAD_QUESTION_ROUNDS")],
     });
   });
 
   it.each([30_000, 100])("of %i tokens, which it does not pass", async (most) => {
-    const { outcome, usage, citations } = await ask(readsOn(), { env: { DEEPREAD_MAX_TOKENS: `${most}` } });
+    const { outcome, usage, citations } = await ask(readsOn(), { env: { DEEPREAD_QUESTION_TOKENS: `${most}` } });
     expect([outcome, citations[0]?.verified]).toEqual(["budget_exhausted", true]);
     expect(usage.input_tokens + usage.output_tokens).toBeLessThanOrEqual(most);
   });
 
   it("of time, even when the server hangs", async () => {
     const { outcome, answer, warnings } = await ask(() => ({ fault: "hang" }), {
-      env: { DEEPREAD_MAX_SECONDS: "0.3" },
+      env: { DEEPREAD_QUESTION_SECONDS: "0.3" },
     });
     expect([outcome, answer, warnings]).toEqual([
       "budget_exhausted",
       expect.stringContaining("177,866"),
-      [expect.stringContaining("DEEPREAD_MAX_SECONDS")],
+      [expect.stringContaining("DEEPREAD_QUESTION_SECONDS")],
     ]);
   });
 
@@ -135,9 +135,9 @@ describe("a spent budget gives the best answer so far", () => {
     };
     const { outcome, warnings } = await ask(() => call("retrieve", { query: "slow" }), {
       openLibrary,
-      env: { DEEPREAD_MAX_SECONDS: "1" },
+      env: { DEEPREAD_QUESTION_SECONDS: "1" },
     });
-    expect([outcome, warnings]).toEqual(["budget_exhausted", [expect.stringContaining("DEEPREAD_MAX_SECONDS")]]);
+    expect([outcome, warnings]).toEqual(["budget_exhausted", [expect.stringContaining("DEEPREAD_QUESTION_SECONDS")]]);
   });
 
   it("of time, asking for the answer while there still is some", async () => {
@@ -274,7 +274,7 @@ describe("admitCall", () => {
       },
       { status: 500 },
     );
-    await expect(ask(script, { admitCall, env: { DEEPREAD_MAX_SECONDS: "1" } })).rejects.toMatchObject({
+    await expect(ask(script, { admitCall, env: { DEEPREAD_QUESTION_SECONDS: "1" } })).rejects.toMatchObject({
       code: "unavailable",
     });
     expect(settled).toEqual([{ input_tokens: 1500, cached_input_tokens: 1024, output_tokens: 9 }, null]);

@@ -50,7 +50,7 @@ export type ModelInquiry = Inquiry & { chat: Chat };
 export const elapsedMs = ({ startedAt }: Inquiry): number => performance.now() - startedAt;
 
 export const timeLeftMs = (inquiry: Inquiry): number =>
-  inquiry.settings.DEEPREAD_MAX_SECONDS * 1000 - elapsedMs(inquiry);
+  inquiry.settings.DEEPREAD_QUESTION_SECONDS * 1000 - elapsedMs(inquiry);
 
 export const seesImages = ({ settings, chat }: ModelInquiry): boolean =>
   settings.DEEPREAD_VISION && !chat.known.refusesImages;

@@ -3,7 +3,15 @@ import { openEmbedder, openReranker, type SearchModelSettings } from "@deepread/
 import { type BlobStore, type Documents, type RecordStore, type SearchIndex, Table } from "@deepread/store";
 import type { Library, Scope } from "../library.ts";
 import type { SearchModels } from "../one-pass/rank-chunks.ts";
-import { accepts, CORPUS_STATES, type CorpusState, isSpaceOf, mismatch } from "./corpus-state.ts";
+import {
+  accepts,
+  CORPUS_STATES,
+  type CorpusState,
+  isSpaceOf,
+  loadState,
+  type ModelInUse,
+  mismatch,
+} from "./corpus-state.ts";
 import type { QueryVector } from "./gather.ts";
 import { type BuildToIndex, checkEmbedding, indexBuild, removeBuild } from "./indexer.ts";
 import { loadLanguage } from "./language.ts";
@@ -41,7 +49,7 @@ export interface Search {
 export function openSearch({ settings, index, records, documents, blobs, warn }: SearchParts): Search {
   const openedAt = new Date().toISOString();
   const states = new Table(records, CORPUS_STATES);
-  const trees = cachedTrees(blobs, settings.DEEPREAD_TREE_CACHE_MB);
+  const trees = cachedTrees(blobs, settings.DEEPREAD_TREE_CACHE_MEGABYTES);
   const embedder = openEmbedder(settings);
   const reranker = openReranker(settings);
   const cache = new EmbeddingCache(records);
@@ -50,7 +58,7 @@ export function openSearch({ settings, index, records, documents, blobs, warn }:
   const warned = new Set<string>();
 
   async function meaningOf(state: CorpusState, query: string, signal?: AbortSignal): Promise<QueryVector | undefined> {
-    if (!embeddings) return undefined;
+    if (!embeddings) return state.space ? byKeywordAlone(state, null) : undefined;
     const vector = await embeddings.ofQuery(query, signal);
     const space = { model: embeddings.model, dimensions: vector.length };
     if (isSpaceOf(state.space, space)) return { space, vector };
@@ -58,13 +66,17 @@ export function openSearch({ settings, index, records, documents, blobs, warn }:
     // with the old model until it is restarted.
     const overtaken = state.switched_at !== null && state.switched_at >= openedAt;
     if (!overtaken && !accepts(state, space)) throw mismatch(state, space);
-    if (!warned.has(state.corpus)) warn?.(`Searching by keyword alone. ${mismatch(state, space).message}`);
+    return byKeywordAlone(state, space);
+  }
+
+  function byKeywordAlone(state: CorpusState, used: ModelInUse): undefined {
+    if (!warned.has(state.corpus)) warn?.(`Searching by keyword alone. ${mismatch(state, used).message}`);
     warned.add(state.corpus);
     return undefined;
   }
 
   async function prepare(corpus: string, query?: string, signal?: AbortSignal): ReturnType<Retriever["prepare"]> {
-    const state = await states.get(corpus);
+    const state = await loadState(states, corpus);
     if (!state) return { languages: [] };
     const languages = await Promise.all(state.languages.map(loadLanguage));
     return { languages, meaning: query ? await meaningOf(state, query, signal) : undefined };
