@@ -4,12 +4,19 @@ import { mean, signTest } from "./statistics.ts";
 
 type Side = { name: string; results: Result[] };
 
+/** Each measure, with the mark of one question that it is the mean of. */
+const MARKS = [
+  ["judged_accuracy", "judged"],
+  ["strict_accuracy", "strict"],
+  ["evidence_recall", "evidence_recall"],
+] as const;
+
 function compare(before: Side, after: Side): Comparison[] {
   const earlier = new Map(before.results.map((result) => [result.id, result]));
-  return (["judged", "strict", "evidence_recall"] as const).flatMap((measure) => {
+  return MARKS.flatMap(([measure, mark]) => {
     const changes = after.results.flatMap((result) => {
       const other = earlier.get(result.id);
-      const [from, to] = [other?.[measure] ?? null, result[measure]];
+      const [from, to] = [other?.[mark] ?? null, result[mark]];
       // One search's recall and a whole conversation's are not the same measure.
       if (from === null || to === null || (other?.strict === null) !== (result.strict === null)) return [];
       return { id: result.id, change: Number(to) - Number(from) };

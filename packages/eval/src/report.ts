@@ -54,11 +54,11 @@ const measuresSchema = z.object({
   evidence_interval: interval,
   search_recall: z.record(z.string(), figure),
   citations: z.int(),
-  citations_verified: figure,
-  wrong_refusals: figure,
+  verified_citation_share: figure,
+  wrong_refusal_share: figure,
   unanswerable: z.int(),
-  unanswerable_answered: figure,
-  locate_then_read: figure,
+  unanswerable_answered_share: figure,
+  locate_then_read_share: figure,
   retrieves_per_read: figure,
   mean_calls: figure,
   mean_input_tokens: figure,
@@ -71,7 +71,7 @@ export type Measures = z.infer<typeof measuresSchema>;
 const comparisonSchema = z.object({
   before: z.string(),
   after: z.string(),
-  measure: z.enum(["judged", "strict", "evidence_recall"]),
+  measure: z.enum(["judged_accuracy", "strict_accuracy", "evidence_recall"]),
   /** Those that both have a score for. */
   questions: z.int(),
   difference: z.number(),
@@ -89,7 +89,7 @@ const reportSchema = z.object({
   /** Null without one, or when it is a server's. */
   model: z.string().nullable(),
   created_at: z.string(),
-  methods: z.record(z.string(), measuresSchema.extend({ job: z.string(), reading: readingSchema })),
+  methods: z.record(z.string(), measuresSchema.extend({ job_id: z.string(), reading: readingSchema })),
   comparisons: z.array(comparisonSchema),
   /** What was left out, and why. */
   problems: z.array(z.string()),

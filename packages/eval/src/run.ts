@@ -40,7 +40,7 @@ export async function runExperiment(experiment: Experiment): Promise<Report> {
       return result;
     });
     results[method] = scored;
-    methods[method] = { ...measuresOf(scored), job: job.id, reading };
+    methods[method] = { ...measuresOf(scored), job_id: job.id, reading };
   }
   return {
     format_version: REPORT_VERSION,

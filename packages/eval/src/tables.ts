@@ -42,13 +42,13 @@ function linesOf(of: Measures): Line[] {
     ...searches.map(
       ([budget, share]): Line => [`Evidence recall in ${whole(Number(budget))} tokens`, shown(share, percent)],
     ),
-    ["Citations verified", shown(of.citations_verified, (share) => `${percent(share)} of ${whole(of.citations)}`)],
-    ["Wrong refusals", shown(of.wrong_refusals, percent)],
+    ["Citations verified", shown(of.verified_citation_share, (share) => `${percent(share)} of ${whole(of.citations)}`)],
+    ["Wrong refusals", shown(of.wrong_refusal_share, percent)],
     [
       "Unanswerable, yet answered",
-      shown(of.unanswerable_answered, (share) => `${percent(share)} of ${of.unanswerable}`),
+      shown(of.unanswerable_answered_share, (share) => `${percent(share)} of ${of.unanswerable}`),
     ],
-    ["Locate, then read", shown(of.locate_then_read, percent)],
+    ["Locate, then read", shown(of.locate_then_read_share, percent)],
     ["Retrieves per read", shown(of.retrieves_per_read, (value) => value.toFixed(2))],
     ["Tool calls a question", shown(of.mean_calls, decimal)],
     ["Input tokens a question", shown(of.mean_input_tokens, whole)],
@@ -69,8 +69,8 @@ export function measuresTable({ methods }: Pick<Report, "methods">): string[][] 
 }
 
 export const MEASURE_NAMES = {
-  judged: "Judged accuracy",
-  strict: "Strict accuracy",
+  judged_accuracy: "Judged accuracy",
+  strict_accuracy: "Strict accuracy",
   evidence_recall: "Evidence recall",
 };
 

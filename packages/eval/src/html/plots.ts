@@ -58,7 +58,7 @@ export function plotsOf(report: Report): (Markup | undefined)[] {
     share("Judged accuracy", (of) => ({ value: of.judged_accuracy, interval: of.judged_interval })),
     share("Strict accuracy", (of) => ({ value: of.strict_accuracy, interval: of.strict_interval })),
     share("Evidence recall", (of) => ({ value: of.evidence_recall, interval: of.evidence_interval })),
-    share("Citations verified", (of) => ({ value: of.citations_verified })),
+    share("Citations verified", (of) => ({ value: of.verified_citation_share })),
     barPlot(report, "Tool calls a question", "count", (of) => ({ value: of.mean_calls })),
     barPlot(report, "Input tokens a question", "count", (of) => ({ value: of.mean_input_tokens })),
   ];
