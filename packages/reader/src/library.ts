@@ -1,6 +1,5 @@
 import type { Hit, Metadata, ParsedDocument, RetrieveRequest } from "@deepread/core";
-import type { DocumentRecord, ReadyDocument } from "@deepread/store";
-import type { JsonFilter, TreeText } from "./stored-text.ts";
+import type { DocumentRecord, JsonFilter, ReadyDocument, TreeText } from "@deepread/store";
 
 /** What a question or a command may see of a corpus. */
 export interface Scope {

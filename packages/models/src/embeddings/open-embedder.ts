@@ -8,6 +8,8 @@ export type SearchModelSettings = SearchSettings &
 
 export interface Embedder {
   model: string;
+  /** Of a model in this process. A server pools as it sees fit. */
+  pooling?: SearchSettings["EMBEDDING_POOLING"];
   /** One vector of length 1 for each text. Passing faults are thrown, not retried. */
   embed(texts: string[], signal?: AbortSignal): Promise<Float32Array[]>;
   close(): Promise<void>;
@@ -50,15 +52,15 @@ function onServer(model: string, settings: SearchModelSettings): Omit<Embedder, 
 
 function inProcess(name: string, settings: SearchModelSettings): Omit<Embedder, "model"> {
   const local = localModel(name, settings, ({ pipeline }, options) => pipeline("feature-extraction", name, options));
+  const pooling = settings.EMBEDDING_POOLING;
   return {
+    pooling,
     async embed(texts, signal) {
       const extract = await local.get();
       const vectors: number[][] = [];
       for (let start = 0; start < texts.length; start += TEXTS_PER_RUN) {
         signal?.throwIfAborted();
-        const output = await extract(texts.slice(start, start + TEXTS_PER_RUN), {
-          pooling: settings.EMBEDDING_POOLING,
-        });
+        const output = await extract(texts.slice(start, start + TEXTS_PER_RUN), { pooling });
         vectors.push(...output.tolist());
       }
       return vectors.map((vector) => toUnitVector(vector.slice(0, settings.EMBEDDING_DIMENSIONS)));

@@ -54,7 +54,7 @@ const stateSchema = z.object({
   /** The last request's size, by our estimate and by the server's count. */
   last_size: z.object({ estimated: z.number(), counted: z.number() }).nullable(),
   /** A count that was too low for its request, from a server whose counts may mean nothing. */
-  doubtful_count: z.int().nullable().default(null),
+  doubtful_count: z.int().nullable(),
   elapsed_ms: z.number(),
   last_reply_ms: z.number(),
   usage: z.object({ rounds: z.int(), input_tokens: z.int(), cached_input_tokens: z.int(), output_tokens: z.int() }),

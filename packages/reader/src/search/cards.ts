@@ -3,7 +3,7 @@ import type { IndexedPassage, TermWeights } from "@deepread/store";
 import type { Language } from "./language.ts";
 import { pairsOf, termsOf } from "./terms.ts";
 import { toSteps } from "./weigh-passages.ts";
-import { wordsOf } from "./words.ts";
+import { isYear, wordsOf } from "./words.ts";
 
 /** Cards are indexed as a corpus of their own. No corpus's name holds this character. */
 export const cardCorpus = (corpus: string): string => `${corpus}#cards`;
@@ -22,8 +22,8 @@ const FREQUENT_WORDS = 100;
 const FREQUENT_WEIGHT = 0.6;
 /** The year that a report names most is its own; the earlier ones that it compares with follow. */
 const MAIN_YEAR_WEIGHT = 1;
-
-export const isYear = (term: string): boolean => /^(19|20)\d\d$/.test(term);
+/** A year that weighs less is mentioned in passing. */
+const LEAST_YEAR_WEIGHT = 0.1;
 
 /** What tells one document from another, as the single passage of its card. */
 export function cardOf(
@@ -73,6 +73,6 @@ function frequentTerms(texts: string[], language: Language): [string, number][] 
     ]),
     ...years
       .map(([term, count]): [string, number] => [term, MAIN_YEAR_WEIGHT * (count / (years[0]?.[1] ?? count)) ** 2])
-      .filter(([, weight]) => weight > MAIN_YEAR_WEIGHT / 10),
+      .filter(([, weight]) => weight > LEAST_YEAR_WEIGHT),
   ];
 }

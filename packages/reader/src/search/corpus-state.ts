@@ -1,12 +1,19 @@
-import { DeepreadError } from "@deepread/core";
-import type { TableDefinition, VectorSpace } from "@deepread/store";
+import { assertKnownVersion, DeepreadError } from "@deepread/core";
+import type { Table, TableDefinition, VectorSpace } from "@deepread/store";
 import { z } from "zod";
+
+/**
+ * Of how a tree becomes passages, terms, weights and a card. A query finds only what was indexed by the same rules, and
+ * vectors belong to passages by their position. So a change of those rules raises it, and must carry older corpora over.
+ */
+const ANALYSIS_VERSION = 1;
 
 /** Null stands for keyword search alone. */
 const spaceSchema = z.object({ model: z.string(), dimensions: z.int() }).nullable();
 
 const corpusStateSchema = z.object({
   corpus: z.string(),
+  analysis_version: z.int().default(1),
   /** Of its documents: a query is stemmed by the rules of each. */
   languages: z.array(z.string()),
   /** The vectors that every document has. */
@@ -29,12 +36,20 @@ export const CORPUS_STATES: TableDefinition<CorpusState> = {
 
 export const newCorpusState = (corpus: string): CorpusState => ({
   corpus,
+  analysis_version: ANALYSIS_VERSION,
   languages: [],
   space: null,
   next: null,
   switched_at: null,
   abandoned: [],
 });
+
+/** Undefined before the corpus's first document. Refuses one that a later release indexed. */
+export async function loadState(states: Table<CorpusState>, corpus: string): Promise<CorpusState | undefined> {
+  const state = await states.get(corpus);
+  if (state) assertKnownVersion(`index of corpus "${corpus}"`, state.analysis_version, ANALYSIS_VERSION);
+  return state;
+}
 
 /** The model that is set. The size of its vectors is unknown until it has answered. */
 export type ModelInUse = { model: string; dimensions?: number } | null;
@@ -48,7 +63,7 @@ export const accepts = ({ space, next }: CorpusState, used: ModelInUse): boolean
 
 export function mismatch({ corpus, space }: CorpusState, used: ModelInUse): DeepreadError {
   const indexed = space ? `with ${describe(space)}` : "without an embedding model";
-  const undo = space ? "Go back to that model" : "Unset it";
+  const undo = space ? "Go back to those settings" : "Unset it";
   return new DeepreadError(
     "embedding_mismatch",
     `Corpus "${corpus}" was indexed ${indexed}, and EMBEDDING_MODEL is ${used ? describe(used) : "not set"}. ${undo}, or switch the corpus with \`deepread reindex\`.`,

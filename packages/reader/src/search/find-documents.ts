@@ -1,7 +1,8 @@
 import type { IndexFilter, Matches, SearchIndex, TermWeights } from "@deepread/store";
-import { cardCorpus, isYear, nameTerm } from "./cards.ts";
+import { cardCorpus, nameTerm } from "./cards.ts";
 import type { Query } from "./query.ts";
 import { rarity } from "./weigh-passages.ts";
+import { isYear } from "./words.ts";
 
 /** A word that one document alone holds counts this much more than one that all hold. */
 const RARE_IN_CORPUS = 1;

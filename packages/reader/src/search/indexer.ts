@@ -1,7 +1,7 @@
 import { DeepreadError, type Metadata, type ParsedDocument } from "@deepread/core";
 import { type BuildLabel, metadataTags, type SearchIndex, type Table } from "@deepread/store";
 import { cardCorpus, cardOf } from "./cards.ts";
-import { accepts, type CorpusState, type ModelInUse, mismatch, newCorpusState } from "./corpus-state.ts";
+import { accepts, type CorpusState, loadState, type ModelInUse, mismatch, newCorpusState } from "./corpus-state.ts";
 import { languageOf, loadLanguage } from "./language.ts";
 import type { EmbeddingCache, Embeddings } from "./passage-embeddings.ts";
 import { passagesOf } from "./passages.ts";
@@ -20,13 +20,12 @@ export interface BuildToIndex {
   name: string;
   metadata: Metadata;
   build: string;
-  revision: string;
 }
 
 /** A check before an upload should not hang with the server; indexing checks again. */
 const EARLY_CHECK_MS = 5000;
 
-export const labelOf = ({ corpus, doc_id, build, metadata }: Omit<BuildToIndex, "name" | "revision">): BuildLabel => ({
+export const labelOf = ({ corpus, doc_id, build, metadata }: Omit<BuildToIndex, "name">): BuildLabel => ({
   corpus,
   doc_id,
   build,
@@ -42,7 +41,7 @@ export async function indexBuild(
   const { index, states, embeddings } = parts;
   const { corpus, build } = target;
   const space = (await embeddings?.space(signal)) ?? null;
-  await requireFit(parts, await states.get(corpus), space);
+  await requireFit(parts, await loadState(states, corpus), space);
   const passages = passagesOf(tree);
   const vectors = space && (await embeddings?.ofPassages(space, build, passages, signal));
   const code = await languageOf(tree);
@@ -71,7 +70,7 @@ export async function removeBuild({ index, cache }: IndexerParts, corpus: string
 
 export async function checkEmbedding(parts: IndexerParts, corpus: string): Promise<void> {
   const { states, embeddings } = parts;
-  const state = await states.get(corpus);
+  const state = await loadState(states, corpus);
   if (state) await requireFit(parts, state, embeddings ? await spaceIfKnown(embeddings) : null);
 }
 

@@ -45,6 +45,7 @@ export class EmbeddingCache {
 
 /** The embedding model that is set, as search uses it. */
 export class Embeddings {
+  /** Names its space of vectors, so it is stored. */
   readonly model: string;
   readonly #embedder: Embedder;
   readonly #cache: Table<Cached>;
@@ -52,7 +53,7 @@ export class Embeddings {
   #dimensions: number | undefined;
 
   constructor(embedder: Embedder, cache: EmbeddingCache, settings: SearchSettings) {
-    this.model = embedder.model;
+    this.model = modelLabel(embedder, settings);
     this.#embedder = embedder;
     this.#cache = cache.table;
     this.#settings = settings;
@@ -125,6 +126,15 @@ export class Embeddings {
       }
     }
   }
+}
+
+/** The model, with the settings that change a passage's vector: after a change of those, no stored one may be reused. */
+function modelLabel({ model, pooling }: Embedder, { EMBEDDING_PASSAGE_PREFIX: prefix }: SearchSettings): string {
+  const settings = [
+    pooling && `EMBEDDING_POOLING=${pooling}`,
+    prefix && `EMBEDDING_PASSAGE_PREFIX=${JSON.stringify(prefix)}`,
+  ];
+  return [model, ...settings].filter(Boolean).join(" ");
 }
 
 const spaceDigest = ({ model, dimensions }: VectorSpace): string => digestOf(model, dimensions);

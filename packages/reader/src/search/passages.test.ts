@@ -32,6 +32,7 @@ it("merges windows that overlap, where their best hit stood", () => {
 
 it.each([
   ["1,234.50 on 31.12.2023", "1234_50 on 31_12_2023 2023"],
+  ["2019,2020 or 2019.5", "2019_2020 2019 2020 or 2019_5"],
   ["3M’s PP&E in FY22", "3m ppe in fy22 fy 22 2022"],
   ["Q22023 ﬁn\u00adance ＡＢ", "q22023 q2 2023 finance ab"],
   ["收入2023年", "收 收入 入 2023 年"],

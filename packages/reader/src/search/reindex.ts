@@ -1,6 +1,6 @@
 import { DeepreadError } from "@deepread/core";
 import { type BlobStore, type BuildLabel, type Documents, loadTree, treeKey, type VectorSpace } from "@deepread/store";
-import { type CorpusState, isSpaceOf } from "./corpus-state.ts";
+import { type CorpusState, isSpaceOf, loadState } from "./corpus-state.ts";
 import { type IndexerParts, labelOf, removeBuild } from "./indexer.ts";
 import { passagesOf } from "./passages.ts";
 
@@ -14,7 +14,8 @@ type Parts = IndexerParts & { documents: Documents; blobs: BlobStore };
 /** Writes the new vectors beside the old, switches, and removes the old. Running it again takes up where it stopped. */
 export async function reindex(parts: Parts, corpus: string, options: ReindexOptions): Promise<void> {
   const { states, embeddings } = parts;
-  if (!(await states.get(corpus))) throw new DeepreadError("not_found", `Corpus "${corpus}" has no indexed documents.`);
+  if (!(await loadState(states, corpus)))
+    throw new DeepreadError("not_found", `Corpus "${corpus}" has no indexed documents.`);
   const space = (await embeddings?.space(options.signal)) ?? null;
   const done = new Set<string>();
 
@@ -63,7 +64,8 @@ async function indexedBuilds({ documents, blobs }: Parts, corpus: string): Promi
   for await (const document of documents.scan(corpus)) {
     const { live, pending } = document;
     const arriving = pending && !pending.error && (await blobs.has(treeKey(pending.build))) ? pending : null;
-    for (const held of [live, arriving]) if (held) labels.push(labelOf({ ...document, build: held.build }));
+    if (live) labels.push(labelOf({ ...document, build: live.build }));
+    if (arriving) labels.push(labelOf({ ...document, build: arriving.build, metadata: arriving.metadata }));
   }
   return labels;
 }

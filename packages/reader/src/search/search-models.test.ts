@@ -1,4 +1,6 @@
+import { documentKey, metadataTags, Table } from "@deepread/store";
 import { afterEach, beforeEach, expect, it } from "vitest";
+import { CORPUS_STATES } from "./corpus-state.ts";
 import { checkSearchModels } from "./doctor.ts";
 import { startModelServer } from "./testing/model-server.ts";
 import { newCorpus } from "./testing/rig.ts";
@@ -56,6 +58,37 @@ it("names both sizes when a model of the same name changes, and reindexes to it"
   await expect(search.checkEmbedding(corpus)).rejects.toThrow(/small \(4 dimensions\).*small \(6 dimensions\)/);
   await search.reindex(corpus);
   expect((await texts("feline"))[0]).toBe("A kitten.");
+});
+
+it("takes another passage prefix for another model", async () => {
+  const open = newCorpus();
+  await open(embedding()).add("a", treeOf("A kitten."));
+  const { search, corpus } = open(embedding({ EMBEDDING_PASSAGE_PREFIX: "passage: " }));
+  await expect(search.checkEmbedding(corpus)).rejects.toThrow('is small EMBEDDING_PASSAGE_PREFIX="passage: "');
+  await search.reindex(corpus);
+  await search.checkEmbedding(corpus);
+  expect(server.embedded.at(-1)).toEqual(["passage: A kitten."]);
+});
+
+it("keeps the metadata of a file that is on its way in during a reindex", async () => {
+  const { add, search, corpus, documents, index } = newCorpus()(embedding());
+  const { doc_id, build } = await add("a", treeOf("A kitten."), { team: "new" });
+  await documents.records.update(documentKey(corpus, doc_id), (stored) => ({
+    ...stored!,
+    ...{ live: null, metadata: { team: "old" } },
+    pending: { ...stored!.live!, job_id: "job", metadata: stored!.metadata, stage: "indexing", error: null },
+  }));
+  await search.reindex(corpus);
+  const { matches } = await index.search({ corpus, tags: metadataTags({ team: "new" }) }, new Map([["kitten", 1]]), 5);
+  expect(matches).toMatchObject([{ build }]);
+});
+
+it("refuses a corpus that a later release indexed by other rules", async () => {
+  const { add, search, corpus, records, retrieve } = newCorpus()();
+  await add("a", treeOf("A kitten."));
+  await new Table(records, CORPUS_STATES).update(corpus, (state) => ({ ...state!, analysis_version: 99 }));
+  for (const use of [() => retrieve("kitten"), () => add("b", treeOf("More.")), () => search.reindex(corpus)])
+    await expect(use()).rejects.toMatchObject({ code: "newer_format" });
 });
 
 it("moves a corpus from keywords to vectors and back", async () => {

@@ -1,7 +1,6 @@
 import type { ParsedDocument } from "@deepread/core";
-import { type BlobStore, loadTree } from "@deepread/store";
+import { type BlobStore, type JsonFilter, loadTree, loadTreeText, type TreeText } from "@deepread/store";
 import { LRUCache } from "lru-cache";
-import { type JsonFilter, storedText, type TreeText } from "../stored-text.ts";
 
 /** A character takes up to two bytes, and a table's stand twice; a paragraph, with its boxes, takes a few hundred more. */
 const BYTES_PER_CHARACTER = 4;
@@ -21,7 +20,7 @@ export function cachedTrees(blobs: BlobStore, megabytes: number): LoadTree {
     fetchMethod: (build) => loadTree(blobs, build),
     ignoreFetchAbort: true,
   });
-  const text: LoadTree["text"] = async (build, filter) => trees.peek(build) ?? storedText(blobs, build, filter);
+  const text: LoadTree["text"] = async (build, filter) => trees.peek(build) ?? loadTreeText(blobs, build, filter);
   return Object.assign((build: string) => trees.forceFetch(build), { text });
 }
 

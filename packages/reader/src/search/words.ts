@@ -20,25 +20,33 @@ export interface Word {
   text: string;
   /** `letters` has a stem. A `character` is a single one of Chinese, Japanese or Korean. */
   kind: "letters" | "exact" | "character";
-  /** Written in capitals, as "IT" and "WHO" are. */
+  /** Written in capitals, as "IT", "WHO" and the letter of "Class A" are. */
   capitals?: boolean;
   /** Chinese, Japanese or Korean. */
   unspaced?: boolean;
 }
+
+export const isYear = (term: string): boolean => /^(19|20)\d\d$/.test(term);
 
 let segmenter: Intl.Segmenter | undefined;
 
 export function wordsOf(text: string): Word[] {
   const words: Word[] = [];
   const plain = text.normalize("NFKC").replace(INVISIBLE, "").replace(POSSESSIVE, "");
-  for (const [run, cjk, southeastAsian, number] of plain.matchAll(RUN)) {
+  for (const { 0: run, 1: cjk, 2: southeastAsian, 3: number, index } of plain.matchAll(RUN)) {
     if (cjk) addCharacters(words, cjk);
     else if (southeastAsian) addSegments(words, southeastAsian);
     else if (number) addNumber(words, number);
+    else if (run.length === 1 && isLetterLabel(plain, index))
+      words.push({ text: run.toLowerCase(), kind: "letters", capitals: true });
     else addSpelled(words, run.slice(0, LONGEST_WORD).replace("&", ""));
   }
   return words;
 }
+
+/** The letter of "Exhibit A" or "Annexe D" is no article. "I" is left out, since it is a capital as a pronoun too. */
+const isLetterLabel = (text: string, index: number): boolean =>
+  /^\p{L} [A-HJ-Z]$/u.test(text.slice(Math.max(index - 2, 0), index + 1));
 
 function addCharacters(words: Word[], run: string): void {
   let previous = "";
@@ -56,12 +64,14 @@ function addSegments(words: Word[], run: string): void {
   }
 }
 
-/** 1,234.5 and 1234.5 are one number; 31.12.2023 holds a year. */
+/** 1,234.5 and 1234.5 are one number; 31.12.2023 holds a year, and 2019,2020 two. */
 function addNumber(words: Word[], number: string): void {
   const text = number.replace(/,(?=\d{3}(?!\d))/g, "").replace(/[.,]/g, "_");
   words.push({ text: text.slice(0, LONGEST_WORD), kind: "exact" });
-  const year = /(?<=_\d+_)\d{4}$|^\d{4}(?=_\d+_)/.exec(text.slice(0, LONGEST_WORD));
-  if (year) words.push({ text: year[0], kind: "exact" });
+  const parts = text.slice(0, LONGEST_WORD).split("_");
+  const years = parts.filter(isYear);
+  const isDecimal = parts.length <= 2 && years.length < 2;
+  if (!isDecimal) for (const year of years) words.push({ text: year, kind: "exact" });
 }
 
 /** A mix of letters and digits, such as FY2023 or Q22023, counts whole and by its parts. */

@@ -18,7 +18,7 @@ export interface ContentsEntry {
   title: string;
   page: number | null;
   /** Its own. */
-  paragraphs: number;
+  paragraph_count: number;
   /** With those of the sections below it. */
   tokens: number;
   /** Sections directly below it that are left out, with their own. */
@@ -51,7 +51,7 @@ export const branchesOf = remembered(({ sections }: ParsedDocument): Branch[] =>
 export function entryOf({ section, tokens }: Branch, folded: number): ContentsEntry {
   const { sec_id, parent_id, depth, title, pages, paragraphs } = section;
   const page = pages[0] ?? paragraphs[0]?.pages[0] ?? null;
-  return { sec_id, parent_id, depth, title, page, paragraphs: paragraphs.length, tokens, folded };
+  return { sec_id, parent_id, depth, title, page, paragraph_count: paragraphs.length, tokens, folded };
 }
 
 export function entryLine({ sec_id, depth, title, page, tokens, folded }: ContentsEntry, topDepth: number): string {

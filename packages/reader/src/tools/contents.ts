@@ -13,20 +13,20 @@ export const contents = defineTool(
   z.strictObject({
     doc_id: docIdSchema,
     sec_id: indexSchema.optional().describe("The branch to open"),
-    from_sec: indexSchema.optional().describe("To go on with a long list"),
+    start_sec: indexSchema.optional().describe("To go on with a long list"),
   }),
-  async ({ doc_id, sec_id = 0, from_sec = 0 }, { library, readTokens }) => {
+  async ({ doc_id, sec_id = 0, start_sec = 0 }, { library, readTokens }) => {
     const open = await openNamed(library, doc_id);
     const branch = requireBranch(open, sec_id);
     const last = sec_id + branch.descendants;
-    if (from_sec > last) {
-      throw new DeepreadError("not_found", `from_sec is beyond this branch, whose sections are ${sec_id} to ${last}.`);
+    if (start_sec > last) {
+      throw new DeepreadError("not_found", `start_sec is beyond this branch, whose sections are ${sec_id} to ${last}.`);
     }
     const heading = `${documentLine(open.document)}\n${CONTENTS_LEGEND}`;
     const budget = readTokens - countTokens(heading) - FOOTER_TOKENS;
 
     // Whoever opens a branch is owed every section directly below it, so those are paged, never folded.
-    const remaining = branch.children.filter(({ section, descendants }) => section.sec_id + descendants >= from_sec);
+    const remaining = branch.children.filter(({ section, descendants }) => section.sec_id + descendants >= start_sec);
     let used = lineCost(branch);
     const overflowAt = remaining.findIndex((child, position) => {
       used += lineCost(child);
@@ -37,7 +37,7 @@ export const contents = defineTool(
     const sections = foldContents({ ...branch, children }, Math.max(budget, overflowAt === 1 ? used : 0));
 
     const lines = sections.map((entry) => entryLine(entry, branch.section.depth));
-    if (next !== null) lines.push(`Not shown: sections ${next}-${last}. Go on with from_sec=${next}`);
+    if (next !== null) lines.push(`Not shown: sections ${next}-${last}. Go on with start_sec=${next}`);
     const { document } = open;
     return {
       text: [heading, ...lines].join("\n"),
@@ -46,7 +46,7 @@ export const contents = defineTool(
         doc_name: document.name,
         revision: document.live.revision,
         sections,
-        next_from_sec: next,
+        next: next === null ? null : { start_sec: next },
       },
     };
   },

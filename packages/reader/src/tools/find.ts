@@ -1,13 +1,12 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { type Hit, type Metadata, retrieveRequestSchema } from "@deepread/core";
 import { countTokens } from "@deepread/models";
-import { metadataTags, type ReadyDocument } from "@deepread/store";
+import { type JsonFilter, metadataTags, type ReadyDocument, type TreeText } from "@deepread/store";
 import { z } from "zod";
 import type { Library } from "../library.ts";
 import { unreadyLine } from "../show/document-line.ts";
 import { hitAt, hitText, underPlaces } from "../show/passage.ts";
 import { counted, inLine, takeFitting } from "../show/text.ts";
-import type { JsonFilter, TreeText } from "../stored-text.ts";
 import { matchExcerpt, stretchesOf } from "./match-excerpt.ts";
 import { literalFilter, literalMatcher, type Matcher, regexMatcher } from "./matcher.ts";
 import { defineTool, indexSchema, requireDocument } from "./tool.ts";
@@ -90,7 +89,7 @@ export const find = defineTool(
     const footer = next < places ? `Paragraphs ${offset + 1}-${next} of ${places}. More: offset=${next}` : "";
     return {
       text: [summary, fitting.join("\n"), footer].filter(Boolean).join("\n\n"),
-      data: { total, documents_searched: scanned, documents, hits, next_offset: next < places ? next : null },
+      data: { total, documents_searched: scanned, documents, hits, next: next < places ? { offset: next } : null },
       shown: hits,
     };
   },

@@ -29,7 +29,7 @@ export const listDocuments = defineTool(
     });
     return {
       text: found.length === 0 ? none : [...fitting, next < total ? `${range} More: offset=${next}` : range].join("\n"),
-      data: { documents, total },
+      data: { documents, total, next: found.length > 0 && next < total ? { offset: next } : null },
     };
   },
 );

@@ -1,5 +1,5 @@
 import { DeepreadError, messageOf } from "@deepread/core";
-import type { JsonFilter } from "../stored-text.ts";
+import type { JsonFilter } from "@deepread/store";
 
 export interface Span {
   start: number;

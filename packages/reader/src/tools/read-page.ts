@@ -54,6 +54,7 @@ export const readPage = defineTool(
         page_count: tree.page_count,
         unread: unread?.reason ?? null,
         paragraphs,
+        rest: next ? { sec_id: next.sec_id, start_para: next.para_idx } : null,
       },
       shown: paragraphs,
       ...(image && { image: { doc_id: document.doc_id, page } }),

@@ -1,5 +1,5 @@
 import { type Hit, type ParsedDocument, retrieveRequestSchema } from "@deepread/core";
-import { MAX_TOTAL } from "@deepread/store/search-index/search-index";
+import { MAX_TOTAL } from "@deepread/store";
 import type { Library } from "../library.ts";
 import { hitText, underPlaces } from "../show/passage.ts";
 import { mayRefer } from "../show/references.ts";
@@ -20,7 +20,7 @@ export const retrieve = defineTool(
         ? `No hits in section ${request.sec_id}. Search again without sec_id.`
         : "No hits. Try other words, or the contents.";
       const text = total > 0 ? `No more hits: there are ${total}.` : advice;
-      return { text, data: { hits: [], total } };
+      return { text, data: { hits: [], total, next: null } };
     }
     const trees = await treesWorthLoading(library, found.hits);
     const texts = underPlaces(found.hits, (hit) => {
@@ -31,12 +31,11 @@ export const retrieve = defineTool(
     const hits = found.hits.slice(0, fitting.length);
     // Under a window, neighbours are hits too, so a cut list has covered only its share of the matches.
     const matches = Math.min(top_k, total - offset);
-    const next = offset + Math.max(1, Math.floor((matches * hits.length) / found.hits.length));
-    const footer =
-      next < total
-        ? [`\nHits ${offset + 1}-${next} of ${total}${total >= MAX_TOTAL ? "+" : ""}. More: offset=${next}`]
-        : [];
-    return { text: [...fitting, ...footer].join("\n"), data: { hits, total }, shown: hits };
+    const end = offset + Math.max(1, Math.floor((matches * hits.length) / found.hits.length));
+    const next = end < total && end <= MAX_TOTAL ? { offset: end } : null;
+    const range = `Hits ${offset + 1}-${end} of ${total}${total >= MAX_TOTAL ? "+" : ""}.`;
+    const footer = end < total ? [`\n${range} ${next ? `More: offset=${end}` : "Narrow the search for more."}`] : [];
+    return { text: [...fitting, ...footer].join("\n"), data: { hits, total, next }, shown: hits };
   },
 );
 

@@ -30,6 +30,13 @@ describe("retrieve", () => {
     expect((await tool("retrieve", { query: "zebra" })).text).toContain("No hits");
   });
 
+  it("offers no page beyond the last that can be asked for", async () => {
+    await add("rents", "r.pdf", treeOf(["Rents", 1, Array.from({ length: 1100 }, (_, n) => `Rent ${n}.`)]));
+    const nextAfter = async (offset: number) =>
+      (await tool("retrieve", { query: "rent", offset }, { corpus: "rents" })).data.next;
+    expect([await nextAfter(995), await nextAfter(1000)]).toEqual([{ offset: 1000 }, null]);
+  });
+
   it("blames the section, when a search was narrowed to one", async () => {
     const { text } = await tool("retrieve", { query: "notice period", docs: ["d1"], sec_id: 8 });
     expect(text).toBe("No hits in section 8. Search again without sec_id.");
@@ -122,10 +129,10 @@ describe("contents", () => {
     const clauses = Array.from({ length: 300 }, (_, n): Outline => [`Clause ${n}`, 1, filler(1)]);
     await add("wide", "wide.pdf", treeOf(["Wide", 1, [], clauses]));
     const ids: number[] = [];
-    for (let from_sec = 0; from_sec !== null; ) {
-      const { data } = await tool("contents", { doc_id: "d1", from_sec }, { corpus: "wide", ...small });
+    for (let next = {}; next; ) {
+      const { data } = await tool("contents", { doc_id: "d1", ...next }, { corpus: "wide", ...small });
       ids.push(...data.sections.slice(1).map(({ sec_id }: any) => sec_id));
-      from_sec = data.next_from_sec;
+      next = data.next;
     }
     expect(ids).toEqual(clauses.map((_, n) => n + 1));
   });
@@ -190,7 +197,7 @@ describe("find", () => {
 
   it("pages its matches", async () => {
     const { data } = await tool("find", { pattern: "remark", docs: ["d1"], offset: 495 });
-    expect(data).toMatchObject({ total: 500, next_offset: null });
+    expect(data).toMatchObject({ total: 500, next: null });
     expect(data.hits.map((hit: any) => hit.para_idx)).toEqual([495, 496, 497, 498, 499]);
   });
 

@@ -1,7 +1,7 @@
 import type { Readable } from "node:stream";
 import { promisify } from "node:util";
-import { gunzip, gzip, gzipSync } from "node:zlib";
-import { readVersioned } from "@deepread/core";
+import { constants, gunzip, gzip, gzipSync } from "node:zlib";
+import { DeepreadError, messageOf, readVersioned } from "@deepread/core";
 import type { z } from "zod";
 
 /** Keys are ours, never users' text: segments of letters, digits, dots and dashes, joined by slashes. */
@@ -32,6 +32,9 @@ const GZIP_LEVEL = 1;
 /** So little is compressed sooner than it is handed to another thread. */
 const SMALL_LENGTH = 32_768;
 
+/** Each chunk of output is a trip to the thread pool and back, so one is made large enough for all of a usual blob. */
+const CHUNK = { perPackedByte: 8, mostBytes: 2 ** 22 };
+
 export async function putJson<T extends object>(
   blobs: BlobStore,
   key: string,
@@ -44,8 +47,29 @@ export async function putJson<T extends object>(
 }
 
 export async function getJson<T>(blobs: BlobStore, key: string, format: JsonBlobFormat<T>): Promise<T | undefined> {
+  const json = await getUnparsed(blobs, key);
+  return json === undefined ? undefined : parseBlob(key, format, json);
+}
+
+export async function getUnparsed(blobs: BlobStore, key: string): Promise<string | undefined> {
   const bytes = await blobs.get(key);
   if (!bytes) return undefined;
-  const stored: unknown = JSON.parse((await promisify(gunzip)(bytes)).toString());
-  return readVersioned(format.name, format.version, format.schema, stored);
+  const chunkSize = Math.min(constants.Z_DEFAULT_CHUNK + CHUNK.perPackedByte * bytes.length, CHUNK.mostBytes);
+  try {
+    return (await promisify(gunzip)(bytes, { chunkSize })).toString();
+  } catch (cause) {
+    throw damaged(key, cause);
+  }
 }
+
+export function parseBlob<T>(key: string, { name, version, schema }: JsonBlobFormat<T>, json: string): T {
+  try {
+    return readVersioned(name, version, schema, JSON.parse(json));
+  } catch (error) {
+    // A syntax error quotes the text around it, which is a document's and must not reach a log.
+    throw error instanceof SyntaxError ? damaged(key, "it is not JSON") : error;
+  }
+}
+
+const damaged = (key: string, cause: unknown): DeepreadError =>
+  new DeepreadError("internal", `The stored blob ${key} is damaged: ${messageOf(cause)}.`);

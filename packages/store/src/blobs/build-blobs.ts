@@ -1,6 +1,6 @@
 import { DeepreadError, DOCUMENT_FORMAT_VERSION, type ParsedDocument, parsedDocumentSchema } from "@deepread/core";
 import { z } from "zod";
-import { type BlobStore, getJson, type JsonBlobFormat, putJson } from "./blob-store.ts";
+import { type BlobStore, getJson, getUnparsed, type JsonBlobFormat, parseBlob, putJson } from "./blob-store.ts";
 
 export const BUILDS_FOLDER = "builds";
 
@@ -16,13 +16,35 @@ const TREE: JsonBlobFormat<ParsedDocument> = {
   schema: parsedDocumentSchema,
 };
 
+/** A tree without its boxes and cells, which are most of what there is to check in one. */
+const treeTextSchema = z.object({
+  sections: z.array(
+    z.object({
+      title: z.string(),
+      untitled: z.literal(true).optional(),
+      paragraphs: z.array(z.object({ text: z.string() })),
+    }),
+  ),
+});
+export type TreeText = z.infer<typeof treeTextSchema>;
+
+/** Says of a tree, as JSON, whether it is worth parsing. */
+export type JsonFilter = (json: string) => boolean;
+
 const PASSWORD = { name: "password", version: 1, schema: z.object({ password: z.string() }) };
 
 export const saveTree = (blobs: BlobStore, build: string, tree: ParsedDocument): Promise<void> =>
   putJson(blobs, treeKey(build), TREE, tree);
 
 export async function loadTree(blobs: BlobStore, build: string): Promise<ParsedDocument> {
-  return (await getJson(blobs, treeKey(build), TREE)) ?? missing("section tree");
+  return (await getJson(blobs, treeKey(build), TREE)) ?? missing(TREE.name);
+}
+
+/** The text of a tree, or undefined when the filter turns it down. A filter is shown only the format that it knows. */
+export async function loadTreeText(blobs: BlobStore, build: string, filter: JsonFilter): Promise<TreeText | undefined> {
+  const json = (await getUnparsed(blobs, treeKey(build))) ?? missing(TREE.name);
+  if (json.startsWith(`{"format_version":${TREE.version},`) && !filter(json)) return undefined;
+  return parseBlob(treeKey(build), { ...TREE, schema: treeTextSchema }, json);
 }
 
 export const savePassword = (blobs: BlobStore, build: string, password: string): Promise<void> =>

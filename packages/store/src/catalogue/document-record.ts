@@ -69,9 +69,11 @@ export const documentKey = (corpus: string, docId: string): string => `${corpus}
 export const digestOf = (...parts: unknown[]): string =>
   createHash("sha256").update(JSON.stringify(parts)).digest("hex").slice(0, 32);
 
-/** Values match whatever their case. */
+const folded = (text: string): string => text.normalize("NFC").toLowerCase();
+
+/** Keys and values match whatever their case, and however their accents are spelt. */
 export const metadataTags = (metadata: Metadata): string[] =>
-  Object.entries(metadata).map(([key, value]) => `meta=${digestOf(key.toLowerCase(), value.toLowerCase())}`);
+  Object.entries(metadata).map(([key, value]) => `meta=${digestOf(folded(key), folded(value))}`);
 
 function tagsOf(document: DocumentRecord): string[] {
   const { corpus, live, pending, retired, litter, metadata } = document;

@@ -62,7 +62,12 @@ export async function ensureIndex(
     const existing = await client.indices.getMapping({ index, ignore_unavailable: true });
     const found = Object.values(existing)[0];
     if (found) {
-      assertKnownVersion(`index ${index}`, metaSchema.parse(found.mappings._meta).format_version, version);
+      const meta = metaSchema.safeParse(found.mappings._meta).data;
+      if (!meta) {
+        const advice = "Set DEEPREAD_PREFIX to another name, or remove that index.";
+        throw new DeepreadError("invalid_settings", `The Elasticsearch index ${index} is not deepread's. ${advice}`);
+      }
+      assertKnownVersion(`index ${index}`, meta.format_version, version);
       if ((await client.cluster.health({ index, level: "cluster" })).status !== "red") return;
     } else {
       try {

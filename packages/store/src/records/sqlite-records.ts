@@ -1,7 +1,6 @@
 import { randomUUID } from "node:crypto";
-import type { StatementSync } from "node:sqlite";
 import { z } from "zod";
-import { openDatabase, transaction } from "../sqlite/database.ts";
+import { cachedStatements, openDatabase, transaction } from "../sqlite/database.ts";
 import type { RecordStore, Row } from "./record-store.ts";
 
 const MIGRATIONS = [
@@ -20,13 +19,7 @@ const listedSchema = z.array(z.object({ sort: z.string(), body: z.string() }));
 
 export function openSqliteRecords(path: string): RecordStore {
   const database = openDatabase(path, MIGRATIONS);
-  const statements = new Map<string, StatementSync>();
-
-  function sql(text: string): StatementSync {
-    const statement = statements.get(text) ?? database.prepare(text);
-    statements.set(text, statement);
-    return statement;
-  }
+  const sql = cachedStatements(database);
 
   function insert(table: string, { id, sort, tags, body }: Row): boolean {
     const { changes, lastInsertRowid } = sql(

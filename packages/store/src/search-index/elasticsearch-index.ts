@@ -21,7 +21,7 @@ import {
   vectorMappings,
 } from "./elasticsearch-layout.ts";
 import {
-  byRank,
+  documentOrder,
   MAX_TOTAL,
   type Match,
   passageSchema,
@@ -138,6 +138,7 @@ export function openElasticsearchIndex(options: ElasticsearchOptions): SearchInd
           ...label,
           ...passage,
           position,
+          doc_order: documentOrder(label.doc_id),
           terms: Object.fromEntries(terms),
           ...(position === 0 && { vocabulary: [...vocabularyOf(passages)] }),
         })),
@@ -157,11 +158,12 @@ export function openElasticsearchIndex(options: ElasticsearchOptions): SearchInd
       const size = Math.min(limit, MAX_RESULTS);
       const { hits } = await search(await passageIndex(), {
         query: { bool: { filter: filterClauses(filter), should, minimum_should_match: 1 } },
+        sort: ["_score", "doc_order", "position"],
         size,
         track_total_hits: Math.max(MAX_TOTAL, size),
       });
       return {
-        matches: hits.hits.map((hit) => toMatch(hit._source, hit._score ?? 0)).sort(byRank),
+        matches: hits.hits.map((hit) => toMatch(hit._source, hit._score ?? 0)),
         total: totalOf(hits),
       };
     },
@@ -199,7 +201,8 @@ export function openElasticsearchIndex(options: ElasticsearchOptions): SearchInd
       });
     },
     async removeVectors(space, corpus) {
-      const index = await vectorIndex(space);
+      // As a pattern, since a model that was refused has no index.
+      const index = `${vectorIndexName(options.prefix, space)}*`;
       await refresh([index]);
       await deleteMatching(index, filterClauses({ corpus }));
     },

@@ -2,6 +2,7 @@ import { createHash } from "node:crypto";
 import type { estypes } from "@elastic/elasticsearch";
 import type { IndexFilter, VectorSpace } from "./search-index.ts";
 
+/** Of the mappings and ids. What the terms mean is versioned by whoever makes them. */
 export const FORMAT_VERSION = 1;
 
 /** The most that a `dense_vector` takes. */
@@ -23,6 +24,8 @@ export const PASSAGE_MAPPINGS: estypes.MappingTypeMapping = {
   _source: { excludes: ["terms", "vocabulary"] },
   properties: {
     ...FILTERED_BY,
+    /** Breaks ties, which would otherwise fall by shard and by the time of writing. */
+    doc_order: { type: "keyword", index: false },
     para_idx: { type: "integer" },
     pages: { type: "integer" },
     path: { type: "text", index: false },

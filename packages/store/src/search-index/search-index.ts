@@ -19,6 +19,8 @@ export const MAX_TERM_WEIGHT = 511;
 /** Matches are counted up to here. Counting further would keep Elasticsearch from skipping poor ones. */
 export const MAX_TOTAL = 1000;
 
+const LONGEST_DOC_ID = 13;
+
 export interface IndexedPassage extends Passage {
   /** Whole numbers from 1 to `MAX_TERM_WEIGHT`. */
   terms: TermWeights;
@@ -83,7 +85,7 @@ export interface SearchIndex {
   remove(corpus: string, build: string): Promise<void>;
   /** A passage scores the sum, over the terms, of the query's weight times its own. */
   search(filter: IndexFilter, query: TermWeights, limit: number): Promise<Matches>;
-  /** How many builds a corpus has, and how many of them hold each term. */
+  /** How many builds of a corpus have passages, and how many of them hold each term. */
   countBuilds(corpus: string, terms: string[]): Promise<{ all: number; holding: number[] }>;
   /** They may come before their passages or after. Writing the same vectors again replaces them. */
   putVectors(space: VectorSpace, label: BuildLabel, vectors: PassageVector[]): Promise<void>;
@@ -93,9 +95,12 @@ export interface SearchIndex {
   close(): Promise<void>;
 }
 
+/** Sorts as text in the order of documents: d9 before d10. */
+export const documentOrder = (docId: string): string => docId.padStart(LONGEST_DOC_ID, "0");
+
 /** Ties go to the earlier document and the earlier passage. */
 export const byRank = (a: Omit<Match, "passage">, b: Omit<Match, "passage">): number =>
-  b.score - a.score || a.doc_id.length - b.doc_id.length || compare(a.doc_id, b.doc_id) || a.position - b.position;
+  b.score - a.score || compare(documentOrder(a.doc_id), documentOrder(b.doc_id)) || a.position - b.position;
 
 const compare = (a: string, b: string): number => Number(a > b) - Number(a < b);
 

@@ -1,6 +1,6 @@
-import type { SQLInputValue, StatementSync } from "node:sqlite";
+import type { SQLInputValue } from "node:sqlite";
 import { z } from "zod";
-import { openDatabase, transaction } from "../sqlite/database.ts";
+import { cachedStatements, openDatabase, transaction } from "../sqlite/database.ts";
 import { BestOf } from "./best-of.ts";
 import { addScores, invert } from "./postings.ts";
 import {
@@ -47,14 +47,7 @@ type BuildRow = z.infer<typeof buildRowsSchema>[number];
 export function openSqliteIndex(path: string): SearchIndex {
   const database = openDatabase(path, MIGRATIONS);
   database.exec(`PRAGMA mmap_size = ${MAPPED_BYTES}`);
-  const statements = new Map<string, StatementSync>();
-
-  function sql(text: string): StatementSync {
-    const statement = statements.get(text) ?? database.prepare(text);
-    statements.set(text, statement);
-    return statement;
-  }
-
+  const sql = cachedStatements(database);
   const numberFrom = (text: string, ...values: SQLInputValue[]): number => Number(sql(text).get(...values)?.n);
 
   /** Reads that see one state of the database, whatever another process writes meanwhile. */
@@ -178,7 +171,7 @@ export function openSqliteIndex(path: string): SearchIndex {
       }),
     countBuilds: async (corpus, terms) =>
       snapshot(() => ({
-        all: numberFrom("SELECT count(*) AS n FROM builds WHERE corpus = ?", corpus),
+        all: numberFrom("SELECT count(*) AS n FROM builds WHERE corpus = ? AND size > 0", corpus),
         holding: terms.map((term) =>
           numberFrom(
             `SELECT count(*) AS n FROM vocabularies CROSS JOIN builds ON key = vocabularies.rowid

@@ -1,10 +1,11 @@
 import { mkdirSync } from "node:fs";
 import { dirname } from "node:path";
-import { DatabaseSync } from "node:sqlite";
+import { DatabaseSync, type StatementSync } from "node:sqlite";
 import { assertKnownVersion } from "@deepread/core";
 
 /** Another command may hold the write lock for as long as it takes to index a long document. */
 const BUSY_TIMEOUT_MS = 60_000;
+const TURN_MS = 10;
 
 /** Opens a database that several processes may share. Its format version is the number of migrations applied. */
 export function openDatabase(path: string, migrations: string[]): DatabaseSync {
@@ -25,6 +26,16 @@ export function openDatabase(path: string, migrations: string[]): DatabaseSync {
     database.close();
     throw error;
   }
+}
+
+/** Prepares each text once. */
+export function cachedStatements(database: DatabaseSync): (text: string) => StatementSync {
+  const statements = new Map<string, StatementSync>();
+  return (text) => {
+    const statement = statements.get(text) ?? database.prepare(text);
+    statements.set(text, statement);
+    return statement;
+  };
 }
 
 export function transaction<T>(database: DatabaseSync, work: () => T): T {
@@ -48,7 +59,7 @@ function useWriteAheadLog(database: DatabaseSync): void {
       return;
     } catch (error) {
       if (!String(error).includes("database is locked") || Date.now() > deadline) throw error;
-      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 10);
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, TURN_MS);
     }
   }
 }

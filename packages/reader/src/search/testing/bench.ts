@@ -32,7 +32,7 @@ export function openBench(folder: string, environment: Record<string, string | u
     const build = randomUUID().replaceAll("-", "");
     const revision = build.slice(0, 8);
     await saveTree(blobs, build, tree);
-    await indexBuild({ corpus, doc_id, name, metadata, build, revision }, tree);
+    await indexBuild({ corpus, doc_id, name, metadata, build }, tree);
     const { title, format, page_count: pages, damage, sections } = tree;
     const sizes = { pages, sections: sections.length, paragraphs: 0, tokens: 0, bytes: 0 };
     const origin = { parser_version: 1, ocr_settings: null, partial: false };
@@ -54,5 +54,5 @@ export function openBench(folder: string, environment: Record<string, string | u
     await Promise.all([index.close(), records.close()]);
   }
 
-  return { settings, search, index, records, documents, add, forget, close };
+  return { settings, search, index, records, documents, blobs, add, forget, close };
 }

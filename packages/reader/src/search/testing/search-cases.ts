@@ -60,6 +60,23 @@ export function searchCases(stores: Record<string, string>) {
     expect(await texts(`mergers ${Array.from({ length: 1500 }, (_, n) => `w${n}`).join(" ")}`)).toHaveLength(1);
   });
 
+  it("keeps a word that another language of the corpus would leave out", async () => {
+    const { add, texts } = newCorpus(stores)();
+    await add("a", treeOf("Price list.", "# Later", "The price of a ton rose."));
+    const french =
+      "Les contrats de la société ont été renégociés l'année dernière avec les fournisseurs, et ils sont valables pour cinq ans.";
+    await add("b", treeOf(french, "The End"));
+    expect(await texts("ton price")).toEqual(["The price of a ton rose.", "Price list."]);
+    expect(await texts("what is the ton")).toEqual(["The price of a ton rose."]);
+    expect(await texts("le contrat")).toEqual([french]);
+  });
+
+  it("tells Exhibit A from the others", async () => {
+    const { add, texts } = newCorpus(stores)();
+    await add("a", treeOf("# Exhibit B", "Prices.", "# Exhibit A", "The premises, and a plan of them."));
+    expect((await texts("What is in Exhibit A?"))[0]).toContain("premises");
+  });
+
   it("pages through every match once, and keeps within a section", async () => {
     const { add, retrieve, texts } = newCorpus(stores)();
     const items = Array.from({ length: 130 }, (_, n) => `Clause ${n} ${"word ".repeat(n % 7)}`);
@@ -98,6 +115,12 @@ export function searchCases(stores: Record<string, string>) {
         { text: "The rent is 100.", revision: old.revision },
       ]);
     }
+  });
+
+  it("matches metadata however its accents are spelt", async () => {
+    const { add, texts } = newCorpus(stores)();
+    await add("a", treeOf("rent"), { party: "Socie\u0301te\u0301" });
+    expect(await texts("rent", { where: { party: "SOCIÉTÉ" } })).toEqual(["rent"]);
   });
 
   it("reaches nothing outside its scope", async () => {

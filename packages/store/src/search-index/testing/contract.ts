@@ -63,6 +63,8 @@ export function searchIndexContract(open: () => SearchIndex) {
     const { matches, total } = await search({ x: 1 }, { builds: ["7"] }, 2);
     expect([places(matches), total]).toEqual([["7:0", "7:1"], 60]);
     expect((await search({ x: 1 })).total).toBe(MAX_TOTAL);
+    const firstTwo = ["1", "2"].flatMap((build) => many.map((_, position) => `${build}:${position}`));
+    expect(await found({ x: 1 }, {}, 70)).toEqual(firstTwo.slice(0, 70));
   });
 
   it("takes every term as text", async () => {
@@ -83,6 +85,7 @@ export function searchIndexContract(open: () => SearchIndex) {
     expect(await index.countBuilds(corpus, ["old", "fresh"])).toEqual({ all: 1, holding: [0, 1] });
     await index.remove(corpus, "1");
     await index.remove(corpus, "never written");
+    await index.put(label("empty"), []);
     expect([await found({ fresh: 1 }), await nearest()]).toEqual([[], []]);
     expect(await index.countBuilds(corpus, [])).toEqual({ all: 0, holding: [] });
   });
@@ -101,6 +104,7 @@ export function searchIndexContract(open: () => SearchIndex) {
     expect(places(await nearest({ tags: ["t"] }))).toEqual(["2:0"]);
     expect(places(await nearest({ builds: ["1"], sections: [0, 0] }))).toEqual(["1:0"]);
     await index.removeVectors(space, corpus);
+    await index.removeVectors({ model: "never stored", dimensions: 5000 }, corpus);
     expect([await nearest(), places(await nearest({}, other))]).toEqual([[], ["1:0", "1:1"]]);
   });
 }
