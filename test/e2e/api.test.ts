@@ -59,6 +59,7 @@ test("a plain form of files, an archive and a manifest becomes one job", async (
   body.append("file", new Blob([lease(1)]), "2023/合同 #1.md");
   body.append("file", new Blob([zipSync({ "inner/b.md": strToU8(lease(2)) })]), "more.zip");
   body.append("file", new Blob([]), "empty.pdf");
+  body.append("metadata", '{"batch": 7}');
   body.append("file", new Blob(["file,year\n2023/合同 #1.md,2023\n"]), "manifest.csv");
   const response = await request("/v1/corpora/form/documents", { method: "POST", body });
   expect(response.status).toBe(202);
@@ -76,7 +77,7 @@ test("a plain form of files, an archive and a manifest becomes one job", async (
     "empty.pdf failed",
   ]);
   const document = `/v1/corpora/form/documents/${encodeURIComponent("2023/合同 #1.md")}`;
-  expect(await jsonOf(document)).toMatchObject({ metadata: { year: "2023" } });
+  expect(await jsonOf(document)).toMatchObject({ metadata: { year: "2023", batch: "7" } });
   const { hits } = await jsonOf("/v1/corpora/form/retrieve", {
     json: { query: "monthly rent", where: { year: "2023" } },
   });
@@ -86,7 +87,7 @@ test("a plain form of files, an archive and a manifest becomes one job", async (
 
 test("the client uploads, asks, streams and runs a batch", async () => {
   const name = 'a "quoted"\r\nname.md';
-  await client.wait(await client.upload("sdk", [{ name, content: lease(700), metadata: { city: "Oslo" } }]));
+  await client.wait(await client.upload("sdk", [{ name, content: lease(700), metadata: { city: "Oslo", floor: 3 } }]));
   const asked = await client.ask(
     "sdk",
     { question: "What is the rent?", where: { city: "Oslo" } },
@@ -244,6 +245,24 @@ test("no route but the probes answers without a key, or for another corpus's key
     code: "unauthorized",
   });
   expect(readFileSync(here.path("home/catalogue.db-wal"), "latin1")).not.toContain(theirs.key.slice(16));
+});
+
+test("a read key controls the jobs that it submitted, and no others", async () => {
+  await client.wait(await client.upload("shared", [{ name: "a.md", content: lease(1) }]));
+  const clientWith = async (access: "read" | "write") =>
+    new DeepreadClient({ url, apiKey: (await client.createKey({ name: access, corpora: ["shared"], access })).key });
+  const [owner, other, writer] = await Promise.all([clientWith("read"), clientWith("read"), clientWith("write")]);
+  const capped = { questions: [{ question: "What is the rent?" }], max_tokens: 1 };
+  const [own, admins] = await Promise.all([owner, client].map(async (by) => by.wait(await by.batch("shared", capped))));
+
+  for (const { id } of [own!, admins!]) {
+    for (const control of ["cancel", "pause", "retry"] as const)
+      await expect(other[control](id)).rejects.toMatchObject({ code: "forbidden" });
+    await expect(other.resume(id, { max_tokens: null })).rejects.toMatchObject({ code: "forbidden" });
+    expect((await other.job(id)).status).toBe("paused");
+  }
+  expect((await owner.wait(await owner.resume(own!.id, { max_tokens: null }))).status).toBe("completed");
+  expect((await writer.cancel(admins!.id)).status).toBe("cancelled");
 });
 
 test("every reference in the API's description resolves", async () => {

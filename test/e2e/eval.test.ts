@@ -28,22 +28,26 @@ test("a model whose true score is known gets that score", () => {
       judged_accuracy: 3 / 6,
       outcomes: { answered: 4, not_found: 2 },
     },
-    ...{ judges: { fair: 3 / 6, kind: 1 }, judge_agreement: 3 / 6, evidence_recall: 1, citations_verified: 4 / 5 },
+    ...{ judges: { fair: 3 / 6, kind: 1 }, judge_agreement: 3 / 6, evidence_recall: 1, verified_citation_share: 4 / 5 },
     ...{
-      wrong_refusals: 1 / 4,
-      unanswerable_answered: 1 / 2,
-      locate_then_read: 1,
+      wrong_refusal_share: 1 / 4,
+      unanswerable_answered_share: 1 / 2,
+      locate_then_read_share: 1,
       retrieves_per_read: 1,
       mean_calls: 2,
     },
   });
   expect(methods.deepread.cost).toBeCloseTo(6 * methods.deepread.mean_input_tokens);
   expect(methods.deepread.agreements).toContainEqual({ between: ["fair", "strict check"], share: 1, kappa: 1 });
-  expect(methods["search-only"]).toMatchObject({ strict_accuracy: 2 / 6, evidence_recall: 3 / 4, locate_then_read: 0 });
+  expect(methods["search-only"]).toMatchObject({
+    strict_accuracy: 2 / 6,
+    evidence_recall: 3 / 4,
+    locate_then_read_share: 0,
+  });
   expect(methods["read-only"]).toMatchObject({ strict_accuracy: 3 / 6, retrieves_per_read: 0 });
   expect(methods["one-pass"]).toMatchObject({ strict_accuracy: 3 / 6, evidence_recall: 1, mean_calls: 0 });
   expect(comparisons).toContainEqual(
-    expect.objectContaining({ before: "search-only", measure: "strict", gained: ["upfront"], lost: [] }),
+    expect.objectContaining({ before: "search-only", measure: "strict_accuracy", gained: ["upfront"], lost: [] }),
   );
 });
 
@@ -67,8 +71,8 @@ test("a second run, through a server, pays for nothing and reports the same", as
   const { url, client, process } = await deployment.serve(chat.env);
   const { json } = await deployment.run(EVERYTHING, { DEEPREAD_URL: url, JUDGE_BASE_URL: chat.url });
   expect(chat.count).toBe(paid);
-  const { job } = json.methods.deepread;
-  expect(json.methods.deepread).toEqual({ ...first.json.methods.deepread, job, reused: 6 });
+  const { job_id: job } = json.methods.deepread;
+  expect(json.methods.deepread).toEqual({ ...first.json.methods.deepread, job_id: job, reused: 6 });
   expect(await client.cell(job, 1)).toMatchObject({ id: "interest", reused: true, usage: { rounds: 3 } });
   await expect(client.cell(job, 6)).rejects.toMatchObject({ code: "not_found" });
   await process.kill("SIGTERM");

@@ -7,6 +7,7 @@ import { strFromU8, unzipSync } from "fflate";
 import { describe, expect, test } from "vitest";
 import { call, type Script } from "../support/chat-server.ts";
 import { lease } from "../support/documents.ts";
+import { startMock } from "../support/mock-server.ts";
 import { until } from "../support/servers/processes.ts";
 import { answerRent, type Rig } from "./rig.ts";
 
@@ -157,6 +158,26 @@ export function batchCases(rig: Rig): void {
       const done = await rig.settled(rig.operations.resume(job.id, { max_cost: null }));
       expect([done.status, done.progress.spent!.cost, rig.chat.requests.length]).toEqual(["completed", 1.2, 40]);
       await expect(run({ questions: questions(1), max_cost: 1 })).rejects.toThrow("needs the prices");
+    });
+
+    test("tells its webhook each time that it pauses, and why, and then of its end", async () => {
+      using receiver = await startMock(() => ({}));
+      await rig.reopen({ DEEPREAD_WEBHOOK_HOSTS: receiver.host, DEEPREAD_WEBHOOK_SECRET: `whsec_${"k".repeat(32)}` });
+      await rig.ingest(leases(1));
+      rig.script = atFixedPrice;
+      const heard = (count: number) => until("the webhook", () => receiver.requests.length === count);
+      const { id } = await run({ questions: questions(3), max_tokens: 3000, webhook_url: receiver.url });
+      await heard(1);
+      await rig.operations.resume(id, { max_tokens: 5000 });
+      await heard(2);
+      await rig.operations.cancel(id);
+      await heard(3);
+      expect(receiver.requests.map(({ body }) => JSON.parse(body))).toMatchObject([
+        { type: "job.paused", timestamp: expect.any(String), data: { id, waiting: expect.stringContaining("3000") } },
+        { type: "job.paused", data: { waiting: expect.stringContaining("5000") } },
+        { type: "job.cancelled" },
+      ]);
+      expect(new Set(receiver.requests.map(({ headers }) => headers["webhook-id"])).size).toBe(3);
     });
 
     test("does not pass off an answer about an old revision as one about the new", async () => {

@@ -1,9 +1,11 @@
 import { createHash } from "node:crypto";
 import { sweep, tidyDocuments } from "@deepread/pipeline/upkeep/sweep";
 import { sourceKey } from "@deepread/store";
+import { strToU8, zipSync } from "fflate";
 import { describe, expect, test } from "vitest";
 import { lease, pdfOf } from "../support/documents.ts";
 import { embeddingsFor, startMock } from "../support/mock-server.ts";
+import { S3_CREDENTIALS } from "../support/servers/launch.ts";
 import { until } from "../support/servers/processes.ts";
 import type { Rig } from "./rig.ts";
 
@@ -247,6 +249,47 @@ export function ingestCases(rig: Rig): void {
       const outcomes = await Promise.allSettled([submit(), submit()]);
       for (const outcome of outcomes) expect(outcome).toMatchObject({ value: { status: "completed" } });
       expect(await rig.holding("marker1")).toEqual(["a.md"]);
+    });
+
+    test("an S3 prefix is taken as a folder is, and after a fault goes on where it was", async () => {
+      const objects = new Map<string, string | Uint8Array>([
+        ...Array.from({ length: 19 }, (_, at) => [`.cache/${at}`, "litter"] as const),
+        ["a.md", lease(1)],
+        ["b.zip", zipSync({ "c.md": strToU8(lease(2)) })],
+        ["manifest.csv", "file,year\na.md,2023\nb.zip,2024\nnone.md,2025\n"],
+        ["private.md", lease(3)],
+      ]);
+      const refusals = new Map([
+        ["b.zip", 503],
+        ["private.md", 403],
+      ]);
+      using s3 = await startMock(({ url }) => {
+        const key = /^\/bucket\/in\/([^?]+)/.exec(url)?.[1];
+        if (key) return refusals.has(key) ? { status: refusals.get(key), body: "" } : { body: objects.get(key) };
+        const contents = Array.from(objects.keys(), (name) => `<Contents><Key>in/${name}</Key></Contents>`);
+        return { body: `<ListBucketResult>${contents.join("")}</ListBucketResult>` };
+      });
+      await rig.reopen({ AWS_ENDPOINT_URL: s3.url, ...S3_CREDENTIALS, DEEPREAD_MAX_ATTEMPTS: "1" });
+      const job = await rig.settled(rig.operations.ingestS3(rig.corpus, "s3://bucket/in"));
+      expect(job).toMatchObject({ status: "failed", error: { code: "unavailable" } });
+
+      refusals.delete("b.zip");
+      s3.requests.length = 0;
+      const retried = await rig.settled(rig.operations.retry(job.id));
+      expect(s3.requests.filter(({ url }) => url.includes("a.md"))).toEqual([]);
+      expect(retried.progress).toMatchObject({ total: 24, done: 24, failed: 2 });
+      expect(statusesOf(retried)).toMatchObject({
+        ".cache/1": "skipped",
+        "a.md": "added",
+        "b.zip/c.md": "added",
+        "manifest.csv, row 4": "failed",
+        "private.md": "failed",
+      });
+      expect((await rig.operations.document(rig.corpus, "b.zip/c.md")).metadata).toEqual({ year: "2024" });
+      expect(await rig.holding("rent")).toEqual(["a.md", "b.zip/c.md"]);
+      expect(statusesOf(await rig.settled(rig.operations.ingestS3(rig.corpus, "s3://bucket/in/b.zip")))).toEqual({
+        "c.md": "added",
+      });
     });
 
     test("a cited revision stays readable until its answer expires, and then all that is left over is removed", async () => {

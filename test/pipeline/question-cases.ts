@@ -146,11 +146,17 @@ export function questionCases(rig: Rig): void {
       );
 
       const { id } = await rig.operations.ask(rig.corpus, { ...QUESTION, webhook_url: `${receiver.url}/hook` });
-      await until("the delivery", async () => (await rig.pipeline.ports.catalogue.jobs.get(id))!.webhook!.due === null);
+      await until(
+        "the delivery",
+        async () => (await rig.pipeline.ports.catalogue.jobs.get(id))!.notice === null && receiver.requests.length,
+      );
       expect([receiver.requests.length, stranger.requests.length]).toEqual([3, 0]);
       expect(new Set(receiver.requests.map(({ headers }) => headers["webhook-id"])).size).toBe(1);
       const { body, headers } = receiver.requests[2]!;
-      expect(new Webhook(secret).verify(body, headers as any)).toMatchObject({ type: "job.completed", data: { id } });
+      expect(new Webhook(secret).verify(body, headers as Record<string, string>)).toMatchObject({
+        type: "job.completed",
+        data: { id },
+      });
     });
   });
 }

@@ -5,6 +5,7 @@ import { text } from "node:stream/consumers";
 import {
   type BatchRow,
   type ExportOptions,
+  type Hit,
   hasEnded,
   type IngestOptions,
   type Job,
@@ -111,7 +112,7 @@ export class Rig {
   /** The names of the documents in which search finds it. */
   async holding(query: string): Promise<string[]> {
     const { data } = await this.operations.tool(this.corpus, "retrieve", { query, top_k: 100 });
-    return [...new Set((data as any).hits.map((hit: any) => hit.doc_name))].sort() as string[];
+    return [...new Set((data as { hits: Hit[] }).hits.map((hit) => hit.doc_name))].sort();
   }
 
   async exported(id: string, options?: ExportOptions): Promise<string> {

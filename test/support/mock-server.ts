@@ -9,7 +9,8 @@ export interface MockRequest {
   body: string;
 }
 
-export type MockReply = { status?: number; headers?: Record<string, string>; json?: unknown } | "hang";
+export type MockReply =
+  { status?: number; headers?: Record<string, string>; json?: unknown; body?: string | Uint8Array } | "hang";
 
 /** An HTTP server on loopback that answers as it is told. */
 export async function startMock(reply: (request: MockRequest) => MockReply | Promise<MockReply>) {
@@ -23,7 +24,7 @@ export async function startMock(reply: (request: MockRequest) => MockReply | Pro
     if (answer === "hang") return;
     response
       .writeHead(answer.status ?? 200, { "content-type": "application/json", ...answer.headers })
-      .end(JSON.stringify(answer.json ?? {}));
+      .end(answer.body ?? JSON.stringify(answer.json ?? {}));
   }).listen(0, "127.0.0.1");
   await once(server, "listening");
   const host = `127.0.0.1:${(server.address() as AddressInfo).port}`;

@@ -15,6 +15,7 @@ import {
   documentInfoSchema,
   documentTreeSchema,
   type ExportOptions,
+  type GivenMetadata,
   type Hit,
   hitSchema,
   type IngestOptions,
@@ -29,7 +30,6 @@ import {
   type KeyInfo,
   type KeyRequest,
   keyInfoSchema,
-  type Metadata,
   type NewKey,
   newKeySchema,
   type Operations,
@@ -66,7 +66,7 @@ export class DeepreadClient implements Operations {
   /** Files held in memory, or Blobs such as `fs.openAsBlob` gives. */
   upload(
     corpus: string,
-    files: { name: string; content: Blob | Uint8Array | string; metadata?: Metadata }[],
+    files: { name: string; content: Blob | Uint8Array | string; metadata?: GivenMetadata }[],
     options?: IngestOptions & SubmitOptions,
   ): Promise<JobOf<"ingest">> {
     const sources = files.map(({ content, ...file }) => ({
@@ -215,7 +215,7 @@ export class DeepreadClient implements Operations {
 
   documents(
     corpus: string,
-    { where = {}, ...page }: PageRequest & { where?: Metadata } = {},
+    { where = {}, ...page }: PageRequest & { where?: GivenMetadata } = {},
   ): Promise<{ documents: DocumentInfo[]; next_cursor: string | null }> {
     const query = { ...page, where: Object.entries(where).map(([key, value]) => `${key}=${value}`) };
     return this.#http.json(z.object({ documents: z.array(documentInfoSchema), ...cursor }), {

@@ -8,7 +8,7 @@ import { z } from "zod";
 /** What a route asks of a key. A route that names nothing is the administrator's. */
 export type Access = "public" | "read" | "write" | "admin";
 
-export type Caller = Pick<KeyInfo, "corpora"> & { access: "read" | "write" | "admin" };
+export type Caller = Pick<KeyInfo, "corpora"> & { id?: string; access: "read" | "write" | "admin" };
 
 declare module "fastify" {
   interface FastifyContextConfig {
@@ -97,6 +97,7 @@ export function guard({ ports }: Pipeline, { faults }: Readiness): (request: Fas
     if (id === undefined || caller.access === "admin") return;
     const job = await requireJob(ports, id);
     if (!mayUse(caller, job.corpus)) throw new DeepreadError("not_found", `There is no job "${id}".`);
-    if (request.method === "POST" && job.spec.kind === "ingest") requireAccess(caller, "write");
+    if (request.method === "POST" && caller.access === "read" && job.key_id !== caller.id)
+      throw new DeepreadError("forbidden", "A read key may change only the jobs that it submitted.");
   };
 }

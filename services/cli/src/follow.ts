@@ -110,8 +110,8 @@ function display(bar: ProgressBar): (event: JobEvent) => void {
     if (step) bar.update({ detail: `${step.name} ${JSON.stringify(step.args)}` });
     if (event !== "waiting" || typeof data.reason !== "string" || data.reason === lastReason) return;
     lastReason = data.reason;
-    // A place in line and a rate limit are the usual course of things, and change all the time.
-    if (/^(Number|Waiting) /.test(data.reason)) bar.update({ detail: data.reason });
+    // A place in line, a rate limit and a fetch are the usual course of things, and change all the time.
+    if (/^(Number|Waiting|Fetching) /.test(data.reason)) bar.update({ detail: data.reason });
     else bar.note(data.reason);
   };
 }

@@ -99,10 +99,11 @@ function addReading(program: Command): void {
   );
   command(program, "toc <doc>", "show a document's contents", [corpusOption()])
     .argument("[sec]", "open this branch", wholeNumber)
-    .option("--from <sec>", "go on from this section", wholeNumber)
+    .option("--start-sec <sec>", "go on from this section", wholeNumber)
     .action(lazy(reading, "toc"));
   command(program, "retrieve <query>", "find the best paragraphs", [corpusOption(), docOption(), whereOption()])
     .option("--top-k <n>", "how many", wholeNumber)
+    .option("--per-doc <n>", "at most so many from each document", wholeNumber)
     .option("--window <n>", "paragraphs to add before and after each", wholeNumber)
     .option("--offset <n>", "hits to skip", wholeNumber)
     .option("--sec <sec>", "only this section and those below it", wholeNumber)

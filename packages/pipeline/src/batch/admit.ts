@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { describeError, isAtRest } from "@deepread/core";
 import type { BatchSpec } from "@deepread/store";
+import { paused } from "../jobs/rest.ts";
 import type { Ports } from "../ports.ts";
 import { Deferral, type Work } from "../stages/stage.ts";
 import { isCapped, openBookkeeper, type Settlement, type Tokens } from "./ledger.ts";
@@ -8,6 +9,9 @@ import { openRateLimiter } from "./rate-limit.ts";
 
 const RESERVATION_POLL_MS = 100;
 const BOOKING_RETRY_MS = 1000;
+
+/** A reservation that outlasts its request's time-out this many times was held by a worker that died. */
+const RESERVATION_TIMEOUTS = 2;
 
 export interface Gate {
   /** Awaited before each chat request; what it gives is awaited after it. */
@@ -32,7 +36,7 @@ export function openGates(ports: Ports): (work: Work) => Gate {
         work.item.index,
         estimate,
         spec,
-        settings.OPENAI_TIMEOUT_SECONDS * 2000,
+        settings.OPENAI_TIMEOUT_SECONDS * 1000 * RESERVATION_TIMEOUTS,
       );
       if (admission === "granted") return true;
       if (admission === "full" && (await pauseAtCap(id, spec))) throw new Deferral("The batch has reached its cap.");
@@ -43,11 +47,11 @@ export function openGates(ports: Ports): (work: Work) => Gate {
   /** Does nothing if the caps were raised in the meantime. */
   async function pauseAtCap(id: string, { max_tokens, max_cost }: BatchSpec): Promise<boolean> {
     const caps = [max_tokens !== null && `${max_tokens} tokens`, max_cost !== null && `a cost of ${max_cost}`];
-    const pause_reason = `It has reached its cap of ${caps.filter(Boolean).join(" or ")}. Resume it with a higher one.`;
+    const reason = `It has reached its cap of ${caps.filter(Boolean).join(" or ")}. Resume it with a higher one.`;
     const job = await catalogue.jobs.update(id, (current) => {
       const same =
         current?.spec.kind === "batch" && current.spec.max_tokens === max_tokens && current.spec.max_cost === max_cost;
-      return same && !isAtRest(current.status) ? { ...current, status: "paused", pause_reason } : undefined;
+      return same && !isAtRest(current.status) ? paused(current, reason) : undefined;
     });
     return job?.status === "paused";
   }

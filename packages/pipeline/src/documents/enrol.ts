@@ -15,14 +15,19 @@ const DOCUMENTS_AT_ONCE = 200;
 const VANISHED: Failure = { code: "conflict", message: "its document changed during this call; ingest it again" };
 
 /** Makes each received file the one that its document waits for, and returns the job's items. */
-export async function enrolFiles(ports: Ports, job: JobKey, received: Received[]): Promise<ItemRecord[]> {
+export async function enrolFiles(
+  ports: Ports,
+  job: JobKey,
+  received: Received[],
+  firstIndex = 0,
+): Promise<ItemRecord[]> {
   const names = received.flatMap((entry) => ("upload" in entry ? entry.name : []));
   const ids = await ports.catalogue.documents.assignIds(job.corpus, names);
   const idOf = new Map(names.map((name, at) => [name, ids[at]]));
 
   return pLimit(DOCUMENTS_AT_ONCE).map(received, async (entry, index) => {
     const ended = (file: Partial<ItemRecord["file"]>, error: Failure | null = null): ItemRecord => ({
-      ...newItem(job, index, []),
+      ...newItem(job, firstIndex + index, []),
       error,
       file: { name: entry.name, doc_id: null, build: null, pages: null, notes: [], status: "failed", ...file },
     });

@@ -2,6 +2,7 @@ import { hasEnded, isAtRest } from "@deepread/core";
 import { type ItemRecord, itemsOf, type JobRecord } from "@deepread/store";
 import type { Ports } from "../ports.ts";
 import { currentItem, GATHERING_ITEM, readItems, ticketsOfItems } from "./items.ts";
+import { ended, paused } from "./rest.ts";
 
 /** Enough files that the slowest stage always has some waiting. */
 const INGEST_WINDOW = 500;
@@ -18,12 +19,12 @@ type AdvancePorts = Pick<Ports, "catalogue" | "runner" | "log" | "live">;
 
 /**
  * Counts the items that have ended, opens further ones in their place, and ends the job after the last.
- * With `ended`, only those items are looked at. Without it all open ones are, and their tickets are sent again.
+ * With `finished`, only those items are looked at. Without it all open ones are, and their tickets are sent again.
  */
 export async function advanceJob(
   ports: AdvancePorts,
   id: string,
-  ended?: ItemRecord[],
+  finished?: ItemRecord[],
 ): Promise<JobRecord | undefined> {
   let due: ItemRecord[] = [];
   let endsHere = false;
@@ -31,14 +32,14 @@ export async function advanceJob(
     [due, endsHere] = [[], false];
     if (!stored || hasEnded(stored.status)) return undefined;
     const next = structuredClone(stored);
-    const justEnded = new Map(ended?.map((item) => [item.index, item]));
-    const looked = ended
+    const justEnded = new Map(finished?.map((item) => [item.index, item]));
+    const looked = finished
       ? next.open.flatMap((index) => (justEnded.has(index) ? currentItem(next, index, justEnded.get(index)) : []))
       : await readItems(ports.catalogue, next, next.open);
     const unfinished = tally(next, looked);
-    due = [...(ended ? [] : unfinished), ...(await fillWindow(ports, next))];
+    due = [...(finished ? [] : unfinished), ...(await fillWindow(ports, next))];
     endsHere = next.open.length === 0 && next.cursor >= next.total && next.retry_cursor === null;
-    if (endsHere) conclude(next);
+    if (endsHere) return concluded(next);
     return JSON.stringify(next) === JSON.stringify(stored) ? undefined : next;
   });
   if (!job) return undefined;
@@ -56,11 +57,11 @@ export function noteEnd({ log, live }: Pick<Ports, "log" | "live">, job: JobReco
 
 /** Moves ended items from the window into the counts, and returns the others. */
 function tally(job: JobRecord, items: ItemRecord[]): ItemRecord[] {
-  const ended = items.filter(({ tasks }) => tasks.length === 0);
-  const closed = new Set(ended.map(({ index }) => index));
+  const finished = items.filter(({ tasks }) => tasks.length === 0);
+  const closed = new Set(finished.map(({ index }) => index));
   job.open = job.open.filter((index) => !closed.has(index));
   const { counts } = job;
-  for (const { index, error, gathered, reused, answer, file } of ended) {
+  for (const { index, error, gathered, reused, answer, file } of finished) {
     if (error) job.error ??= { code: error.code, message: file ? `${file.name}: ${error.message}` : error.message };
     if (index === GATHERING_ITEM) {
       job.total = gathered ?? 0;
@@ -71,8 +72,8 @@ function tally(job: JobRecord, items: ItemRecord[]): ItemRecord[] {
     if (reused) counts.reused++;
     if (answer && !reused) counts.refused = 0;
     if (error?.code === "model_rejected" && job.spec.kind === "batch" && ++counts.refused === REFUSALS_TO_PAUSE) {
-      job.status = "paused";
-      job.pause_reason = `The model refused ${REFUSALS_TO_PAUSE} cells in a row. Mend that, then retry the job. ${error.message}`;
+      const advice = `Mend that, then retry the job. ${error.message}`;
+      Object.assign(job, paused(job, `The model refused ${REFUSALS_TO_PAUSE} cells in a row. ${advice}`));
     }
     if (answer) counts.outcomes[answer.outcome] = (counts.outcomes[answer.outcome] ?? 0) + 1;
     if (file?.status !== "failed" && (file || answer)) counts.useful++;
@@ -110,11 +111,9 @@ async function fillWindow({ catalogue, runner }: AdvancePorts, job: JobRecord): 
 }
 
 /** A job fails only when nothing came of it. Otherwise its counts and rows tell what failed. */
-function conclude(job: JobRecord): void {
-  const { error, total, counts } = job;
-  job.status = error && counts.useful === 0 ? "failed" : "completed";
-  job.error = job.status === "completed" ? null : error;
-  if (job.error && total > 1) job.error.message = `All ${total} failed. The first: ${job.error.message}`;
-  job.pause_reason = null;
-  job.ended_at = new Date().toISOString();
+function concluded(job: JobRecord): JobRecord {
+  const { error, counts } = job;
+  if (!error || counts.useful > 0) return ended(job, "completed", null);
+  const message = counts.failed > 1 ? `All ${counts.failed} failed. The first: ${error.message}` : error.message;
+  return ended(job, "failed", { ...error, message });
 }

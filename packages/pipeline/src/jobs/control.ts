@@ -5,6 +5,7 @@ import { isLeaseAlive } from "../inline/leases.ts";
 import type { Ports } from "../ports.ts";
 import { advanceJob, noteEnd } from "./advance.ts";
 import { requireJob } from "./describe-job.ts";
+import { ended, paused, woken } from "./rest.ts";
 
 type Change = (job: JobRecord) => JobRecord | undefined | Promise<JobRecord | undefined>;
 
@@ -31,9 +32,7 @@ export async function cancelJob(ports: Ports, id: string, message = "The job was
   let endsHere = false;
   const job = await changeJob(ports, id, (current) => {
     endsHere = !hasEnded(current.status);
-    return endsHere
-      ? { ...current, status: "cancelled", pause_reason: null, error, ended_at: new Date().toISOString() }
-      : undefined;
+    return endsHere ? ended(current, "cancelled", error) : undefined;
   });
   if (job.status !== "cancelled") throw new DeepreadError("conflict", `Job ${id} has already ${job.status}.`);
   if (endsHere) noteEnd(ports, job);
@@ -53,7 +52,7 @@ function unendedBatch({ id, spec, status }: JobRecord): BatchSpec {
 export const pauseJob = (ports: Ports, id: string): Promise<JobRecord> =>
   changeJob(ports, id, (job) => {
     unendedBatch(job);
-    return job.status === "paused" ? undefined : { ...job, status: "paused", pause_reason: "It was paused by a user." };
+    return job.status === "paused" ? undefined : paused(job, "It was paused by a user.");
   });
 
 export function checkCaps({ max_cost, prices }: Pick<BatchSpec, "max_cost" | "prices">): void {
@@ -69,29 +68,25 @@ export function resumeJob(ports: Ports, id: string, given: Caps = {}): Promise<J
     const { max_tokens = old.max_tokens, max_cost = old.max_cost } = caps;
     const spec = { ...old, max_tokens, max_cost };
     checkCaps(spec);
-    return { ...job, spec, status: "running", pause_reason: null, counts: { ...job.counts, refused: 0 } };
+    return woken({ ...job, spec });
   });
 }
 
 /** Reopens what failed, and what a cancellation left undone. */
 export const retryJob = (ports: Ports, id: string): Promise<JobRecord> =>
   wake(ports, id, async (job) => {
-    const { status, counts, webhook } = job;
+    const { status, counts } = job;
     if (counts.failed === 0 && status !== "failed" && status !== "cancelled") {
       throw new DeepreadError("conflict", `Nothing has failed in job ${id}.`);
     }
     if (job.spec.kind === "ingest") await markUploads(ports, id, null);
-    return {
+    return woken({
       ...job,
-      status: "running",
-      pause_reason: null,
       error: null,
       epoch: job.epoch + 1,
       retry_cursor: "",
-      counts: { ...counts, done: counts.done - counts.failed, failed: 0, refused: 0 },
-      webhook: webhook && { ...webhook, attempts: 0, due: 0 },
-      ended_at: null,
-    };
+      counts: { ...counts, done: counts.done - counts.failed, failed: 0 },
+    });
   });
 
 /** Goes on with a job whose process has ended. Does nothing to one that is at rest or in other hands. */

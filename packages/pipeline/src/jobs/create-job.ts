@@ -13,12 +13,13 @@ const LABEL_LENGTH = 120;
 const BACKLOG_TTL_MS = 10_000;
 const BACKLOG_RETRY_MS = 10_000;
 
+export interface Submission extends SubmitOptions {
+  /** The API key that asks, unless it is the administrator's. */
+  keyId?: string;
+}
+
 /** A job that is being submitted. */
-export interface Draft {
-  id: string;
-  corpus: string;
-  correlation_id: string;
-  webhook: JobRecord["webhook"];
+export interface Draft extends Pick<JobRecord, "id" | "corpus" | "correlation_id" | "key_id" | "webhook_url"> {
   /** The job that this idempotency key already made. */
   earlier: JobRecord | undefined;
 }
@@ -49,11 +50,11 @@ async function checkBacklog(ports: Ports): Promise<void> {
 export async function draftJob(
   ports: Ports,
   corpus: string,
-  options: SubmitOptions & { webhook_url?: string },
+  options: Submission & { webhook_url?: string },
 ): Promise<Draft> {
-  const { idempotencyKey, correlationId = randomUUID(), webhook_url: url } = options;
+  const { idempotencyKey, correlationId = randomUUID(), keyId = null, webhook_url = null } = options;
   parseRequest(corpusNameSchema, corpus);
-  if (url !== undefined) checkWebhook(url, ports.settings);
+  if (webhook_url !== null) checkWebhook(webhook_url, ports.settings);
   const id = `j${(idempotencyKey ? digestOf(corpus, idempotencyKey) : randomBytes(16).toString("hex")).slice(0, ID_LENGTH - 1)}`;
   const earlier = idempotencyKey ? await ports.catalogue.jobs.get(id) : undefined;
   if (!earlier) await Promise.all([checkBacklog(ports), ports.runner.check()]);
@@ -61,7 +62,8 @@ export async function draftJob(
     id,
     corpus,
     correlation_id: correlationId,
-    webhook: url === undefined ? null : { url, attempts: 0, due: 0 },
+    key_id: keyId,
+    webhook_url,
     earlier,
   };
 }
@@ -92,6 +94,7 @@ export async function createJob(
     status: "queued",
     pause_reason: null,
     error: null,
+    notice: null,
     epoch: 0,
     retry_cursor: null,
     counts: { done: 0, failed: 0, reused: 0, useful: 0, refused: 0, outcomes: {} },

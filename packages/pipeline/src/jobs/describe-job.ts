@@ -86,7 +86,7 @@ async function whyWaiting({ catalogue, live, runner }: Ports, job: JobRecord): P
   }
   const reason = await live.waiting(job.id);
   const [first] = tickets;
-  if (reason || !first) return reason ?? null;
+  if (reason || !first) return reason || null;
   const place = job.status === "queued" || job.total === 1 ? await runner.placeOf(first) : undefined;
   return place === undefined ? null : `Number ${place + 1} in line for the ${queueOf(first)} queue.`;
 }

@@ -1,4 +1,4 @@
-import { DeepreadError, describeError, hasEnded, messageOf, toDeepreadError } from "@deepread/core";
+import { DeepreadError, describeError, isAtRest, messageOf, toDeepreadError } from "@deepread/core";
 import { type ItemRecord, itemKey, type JobRecord } from "@deepread/store";
 import type { Logger } from "pino";
 import { countStage } from "../metrics.ts";
@@ -29,7 +29,7 @@ const MAX_DEATHS = 10;
 const DONE: Verdict = { kind: "done" };
 
 /** Runs a ticket's stage, records what came of it, and decides about retries. Both runners call nothing else. */
-export function createEngine(ports: Ports, onJobEnd: (job: JobRecord) => void): TicketHandler {
+export function createEngine(ports: Ports, onRest: (job: JobRecord) => void): TicketHandler {
   const { catalogue, live, runner, settings } = ports;
   const stages = openStages(ports);
   const watch = new JobWatch(catalogue);
@@ -37,7 +37,7 @@ export function createEngine(ports: Ports, onJobEnd: (job: JobRecord) => void): 
 
   const advance = sharedPerJob<ItemRecord, never>(async (id, ended) => {
     const job = await advanceJob(ports, id, ended);
-    if (job && hasEnded(job.status)) onJobEnd(job);
+    if (job && isAtRest(job.status)) onRest(job);
     return [];
   });
   const markRunning = sharedPerJob<void, never>(async (id) => {
@@ -111,7 +111,12 @@ export function createEngine(ports: Ports, onJobEnd: (job: JobRecord) => void): 
   }
 
   async function defer(ticket: Ticket, { message, afterMs }: Deferral): Promise<Verdict> {
-    if (afterMs === undefined) return DONE;
+    if (afterMs === undefined) {
+      // A command may end as soon as its batch has paused, before any chore comes round to the webhook.
+      const job = await catalogue.jobs.get(ticket.job_id);
+      if (job) onRest(job);
+      return DONE;
+    }
     await live.setWaiting(ticket.job_id, message, afterMs + REASON_MARGIN_MS);
     return { kind: "again", ticket, afterMs };
   }

@@ -4,6 +4,7 @@ import { z } from "zod";
 export const JOBS_FOLDER = "jobs";
 export const jobFolder = (jobId: string): string => `${JOBS_FOLDER}/${jobId}`;
 export const planKey = (jobId: string): string => `${jobFolder(jobId)}/plan.json.gz`;
+export const progressKey = (jobId: string): string => `${jobFolder(jobId)}/progress.json.gz`;
 
 /** The reader versions what is inside. */
 const CHECKPOINT = { name: "checkpoint", version: 1, schema: z.object({ basis: z.string(), state: z.unknown() }) };

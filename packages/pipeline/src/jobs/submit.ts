@@ -11,7 +11,6 @@ import {
   type QuestionRequest,
   questionRequestSchema,
   type Settings,
-  type SubmitOptions,
 } from "@deepread/core";
 import { checkQuestion } from "@deepread/reader";
 import { digestOf, type JobRecord } from "@deepread/store";
@@ -24,7 +23,7 @@ import type { Ports } from "../ports.ts";
 import { saveS3Source } from "../stages/gather.ts";
 import { strandedJobs } from "../upkeep/reconcile.ts";
 import { cancelJob, checkCaps } from "./control.ts";
-import { createJob, draftJob, sameSubmission } from "./create-job.ts";
+import { createJob, draftJob, type Submission, sameSubmission } from "./create-job.ts";
 import { requireJob } from "./describe-job.ts";
 import { GATHERING_ITEM } from "./items.ts";
 
@@ -32,10 +31,10 @@ export async function submitIngest(
   ports: Ports,
   corpus: string,
   sources: AsyncIterable<IngestSource> | Iterable<IngestSource>,
-  { idempotencyKey, correlationId, ...given }: IngestOptions & SubmitOptions = {},
+  { idempotencyKey, correlationId, keyId, ...given }: IngestOptions & Submission = {},
 ): Promise<JobRecord> {
   const options = parseRequest(ingestOptionsSchema, given);
-  const draft = await draftJob(ports, corpus, { idempotencyKey, correlationId, ...options });
+  const draft = await draftJob(ports, corpus, { idempotencyKey, correlationId, keyId, ...options });
   await ports.search.checkEmbedding(corpus);
   const received = await receiveFiles(ports, corpus, sources, options);
   const fingerprint = fingerprintOf(received);
@@ -61,11 +60,11 @@ export async function submitS3Ingest(
   ports: Ports,
   corpus: string,
   url: string,
-  { idempotencyKey, correlationId, ...given }: IngestOptions & SubmitOptions = {},
+  { idempotencyKey, correlationId, keyId, ...given }: IngestOptions & Submission = {},
 ): Promise<JobRecord> {
   const options = parseRequest(ingestOptionsSchema, given);
   parseS3Url(url);
-  const draft = await draftJob(ports, corpus, { idempotencyKey, correlationId, ...options });
+  const draft = await draftJob(ports, corpus, { idempotencyKey, correlationId, keyId, ...options });
   const fingerprint = digestOf(url, options.metadata);
   if (draft.earlier) return sameSubmission(draft.earlier, fingerprint);
   await ports.search.checkEmbedding(corpus);
@@ -83,7 +82,7 @@ export async function submitQuestion(
   ports: Ports,
   corpus: string,
   request: QuestionRequest,
-  options?: SubmitOptions,
+  options?: Submission,
 ): Promise<JobRecord> {
   const { follows = null, webhook_url, ...asked } = parseRequest(questionRequestSchema, request);
   checkQuestion(asked);
@@ -132,7 +131,7 @@ export async function submitBatch(
   ports: Ports,
   corpus: string,
   given: BatchRequest,
-  options?: SubmitOptions,
+  options?: Submission,
 ): Promise<JobRecord> {
   const { catalogue, blobs, runner, settings } = ports;
   const request = parseRequest(batchRequestSchema, given);

@@ -1,4 +1,4 @@
-import { commaList, DeepreadError, hasEnded, messageOf, type Settings } from "@deepread/core";
+import { commaList, DeepreadError, messageOf, type Settings } from "@deepread/core";
 import type { JobRecord } from "@deepread/store";
 import type { Ports } from "../ports.ts";
 import { describeJob } from "./describe-job.ts";
@@ -24,7 +24,7 @@ export function checkWebhook(address: string, settings: Settings): void {
   if (!settings.DEEPREAD_WEBHOOK_SECRET) refuse("webhooks need DEEPREAD_WEBHOOK_SECRET, to be signed.");
 }
 
-const isDue = ({ status, webhook }: JobRecord): boolean => hasEnded(status) && (webhook?.due ?? Infinity) <= Date.now();
+const isDue = ({ notice }: JobRecord): boolean => notice !== null && notice.due <= Date.now();
 
 /** Makes one try, if one is due. The next is booked beforehand, which also keeps other processes off this one. */
 export async function deliverWebhook(ports: Ports, seen: JobRecord): Promise<void> {
@@ -34,39 +34,41 @@ export async function deliverWebhook(ports: Ports, seen: JobRecord): Promise<voi
   let isOurs = false;
   const job = await catalogue.jobs.update(seen.id, (current) => {
     isOurs = current !== undefined && isDue(current);
-    if (!isOurs || !current?.webhook) return undefined;
-    return {
-      ...current,
-      webhook: { ...current.webhook, attempts: current.webhook.attempts + 1, due: Date.now() + 2 * TIMEOUT_MS },
-    };
+    if (!isOurs || !current?.notice) return undefined;
+    const { at, attempts } = current.notice;
+    return { ...current, notice: { at, attempts: attempts + 1, due: Date.now() + 2 * TIMEOUT_MS } };
   });
-  if (!isOurs || !job?.webhook) return;
+  if (!isOurs || !job?.notice || job.webhook_url === null) return;
 
-  const { url, attempts } = job.webhook;
+  const { at, attempts } = job.notice;
   const ids = { job_id: job.id, correlation_id: job.correlation_id, attempts };
-  let due: number | null = null;
+  let notice: JobRecord["notice"] = null;
   try {
-    await post(ports, job, url, secret);
+    await post(ports, job, { url: job.webhook_url, at, secret });
     log.info(ids, "webhook delivered");
   } catch (error) {
-    if (attempts < MAX_ATTEMPTS)
-      due = Date.now() + Math.min(settings.DEEPREAD_RETRY_SECONDS * 1000 * 3 ** (attempts - 1), MAX_PAUSE_MS);
-    log[due === null ? "error" : "warn"](
+    const pause = Math.min(settings.DEEPREAD_RETRY_SECONDS * 1000 * 3 ** (attempts - 1), MAX_PAUSE_MS);
+    if (attempts < MAX_ATTEMPTS) notice = { at, attempts, due: Date.now() + pause };
+    log[notice ? "warn" : "error"](
       { ...ids, reason: messageOf(error) },
-      due === null ? "webhook given up" : "webhook failed",
+      notice ? "webhook failed" : "webhook given up",
     );
   }
   await catalogue.jobs.update(job.id, (current) =>
-    current?.epoch === job.epoch ? { ...current, webhook: { url, attempts, due } } : undefined,
+    current?.notice?.at === at && current.status === job.status ? { ...current, notice } : undefined,
   );
 }
 
-async function post(ports: Ports, job: JobRecord, url: string, secret: string): Promise<void> {
+async function post(
+  ports: Ports,
+  job: JobRecord,
+  { url, at, secret }: { url: string; at: string; secret: string },
+): Promise<void> {
   checkWebhook(url, ports.settings);
   const { Webhook } = await import("standardwebhooks");
   const data = await describeJob(ports, job, { withResult: false });
-  const body = JSON.stringify({ type: `job.${job.status}`, timestamp: job.ended_at, data });
-  const [id, now] = [`${job.id}-${job.epoch}`, new Date()];
+  const body = JSON.stringify({ type: `job.${job.status}`, timestamp: at, data });
+  const [id, now] = [`${job.id}-${job.status}-${Date.parse(at)}`, new Date()];
   const response = await fetch(url, {
     method: "POST",
     body,

@@ -16,6 +16,7 @@ export interface Live {
   announceEnd(jobId: string): void;
   /** Emits a job's id when it ends. It may miss one, so listeners also poll. */
   endings(): EventEmitter;
+  /** An empty reason takes back the one before. */
   setWaiting(jobId: string, reason: string, forMs: number): Promise<void>;
   waiting(jobId: string): Promise<string | undefined>;
   /**

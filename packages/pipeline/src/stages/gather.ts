@@ -1,14 +1,19 @@
-import { mkdtemp, rm } from "node:fs/promises";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
-import { DeepreadError, ingestOptionsSchema } from "@deepread/core";
+import {
+  DeepreadError,
+  type IngestOptions,
+  type IngestSource,
+  ingestOptionsSchema,
+  toDeepreadError,
+} from "@deepread/core";
 import { type BlobStore, getJson, putJson } from "@deepread/store";
 import { z } from "zod";
+import { markUploads } from "../documents/documents.ts";
 import { enrolFiles } from "../documents/enrol.ts";
 import { receiveFiles } from "../documents/receive.ts";
-import { planKey } from "../jobs/job-blobs.ts";
+import type { S3Entry } from "../documents/s3-entries.ts";
+import { planKey, progressKey } from "../jobs/job-blobs.ts";
 import type { Ports } from "../ports.ts";
-import type { Stage } from "./stage.ts";
+import { Deferral, type Stage, type Work } from "./stage.ts";
 
 const S3_SOURCE = {
   name: "S3 source",
@@ -22,31 +27,68 @@ export const saveS3Source = (
   source: z.infer<typeof S3_SOURCE.schema>,
 ): Promise<void> => putJson(blobs, planKey(jobId), S3_SOURCE, source);
 
-/** Fetches an S3 prefix and takes it in as an upload is, archives and manifests included. */
+/** The last key that was taken in, and how many files that made. */
+const PROGRESS = { name: "S3 progress", version: 1, schema: z.object({ after: z.string(), files: z.int() }) };
+
+/** A fault costs at most so many objects' transfer, and their records still go to the catalogue in bulk. */
+const OBJECTS_PER_SLICE = 20;
+
+/** Long enough for a slice of large files. It is replaced after each slice. */
+const PROGRESS_SHOWN_MS = 120_000;
+
+/** Streams an S3 prefix into the blob store, a slice at a time. After a fault it goes on behind the last whole slice. */
 export function gatherStage(ports: Ports): Stage {
+  const { blobs, catalogue, settings } = ports;
+
+  async function takeIn(
+    { job, signal }: Work,
+    slice: S3Entry[],
+    options: IngestOptions,
+    firstIndex: number,
+  ): Promise<number> {
+    async function* sources(): AsyncGenerator<IngestSource> {
+      for (const entry of slice) yield* entry.sources();
+    }
+    const received = await receiveFiles(ports, job.corpus, sources(), options);
+    signal.throwIfAborted();
+    await catalogue.items.put(await enrolFiles(ports, job, received, firstIndex));
+    return received.length;
+  }
+
   return {
-    async run({ job, signal }) {
-      const source = await getJson(ports.blobs, planKey(job.id), S3_SOURCE);
+    async run(work) {
+      const { job, signal } = work;
+      const source = await getJson(blobs, planKey(job.id), S3_SOURCE);
       if (!source) throw new DeepreadError("unavailable", "The job's S3 source is not in the blob store.");
-      const { readS3Folder } = await import("@deepread/store/s3/s3-folder");
-      const { collectSources } = await import("@deepread/extract/sources/collect");
-      const scratch = await mkdtemp(join(tmpdir(), "deepread-"));
+      const { openS3Folder } = await import("@deepread/store/s3/s3-folder");
+      const { compareKeys, entriesOf } = await import("../documents/s3-entries.ts");
+      using folder = openS3Folder(source.url, settings, signal);
+      const entries = await entriesOf(await Array.fromAsync(folder.list()));
+      const start = (await getJson(blobs, progressKey(job.id), PROGRESS)) ?? { after: "", files: 0 };
+      const left = entries.filter(({ key }) => compareKeys(key, start.after) > 0);
+      let { files } = start;
       try {
-        const files: { path: string; name: string }[] = [];
-        for await (const { name, saveTo } of readS3Folder(source.url, ports.settings)) {
-          const path = join(scratch, String(files.length));
-          await saveTo(path, signal);
-          files.push({ path, name });
+        while (left.length > 0) {
+          await work.waitFor(`Fetching from S3: ${left.length} objects are left.`, PROGRESS_SHOWN_MS);
+          const slice = left.splice(0, OBJECTS_PER_SLICE);
+          const count = await takeIn(work, slice, source.options, files);
+          await putJson(blobs, progressKey(job.id), PROGRESS, { after: slice.at(-1)?.key ?? "", files: files + count });
+          files += count;
         }
-        if (files.length === 0) throw new DeepreadError("not_found", `There is nothing under ${source.url}.`);
-        const received = await receiveFiles(ports, job.corpus, collectSources(files), source.options);
-        signal.throwIfAborted();
-        await ports.catalogue.items.put(await enrolFiles(ports, job, received));
-        return { patch: { gathered: received.length, error: null } };
-      } finally {
-        await rm(scratch, { recursive: true, force: true });
+      } catch (thrown) {
+        const { blame, message } = toDeepreadError(thrown);
+        // A try that got further does not count, or a long prefix would use them all up.
+        if (blame !== "passing" || files === start.files) throw thrown;
+        throw new Deferral(`Retrying the gather stage: ${message}`, settings.DEEPREAD_RETRY_SECONDS * 1000);
       }
+      if (files === 0) throw new DeepreadError("not_found", `There is nothing under ${source.url}.`);
+      await ports.live.setWaiting(job.id, "", 0);
+      return { patch: { gathered: files, error: null } };
     },
-    giveUp: async (_, error) => ({ patch: { error } }),
+
+    async giveUp({ job }, error) {
+      await markUploads(ports, job.id, error);
+      return { patch: { error } };
+    },
   };
 }

@@ -11,7 +11,7 @@ export const indexDocument: DocumentStep = async ({ corpus, doc_id, name, pendin
   const { build, metadata } = pending;
   const tree = await loadTree(blobs, build);
   const live = describeBuild(pending, tree, settings);
-  await search.indexBuild({ corpus, doc_id, name, metadata, build, revision: live.revision }, tree, signal);
+  await search.indexBuild({ corpus, doc_id, name, metadata, build }, tree, signal);
 
   const document = await catalogue.documents.records.update(documentKey(corpus, doc_id), (current) =>
     current?.pending?.build === build ? switched(current, live, current.pending) : undefined,

@@ -15,6 +15,17 @@ const SWEEP_MS = 3_600_000;
 /** Under a long backlog a chore takes long; it then rests this many times as long as it worked. */
 const REST_FACTOR = 5;
 
+/** A lease then survives several renewals that fail. */
+const RENEW_MS = PROCESS_LEASE_MS / 6;
+
+interface Schedule {
+  everyMs: number;
+  /** One process does it for all. */
+  isShared?: boolean;
+  /** It takes no longer rest after a long run. */
+  isPunctual?: boolean;
+}
+
 export interface Upkeep {
   /** Sends a job's webhook without waiting for the next round. */
   notify(job: JobRecord): void;
@@ -39,27 +50,26 @@ export function startUpkeep(ports: Ports, mayAdopt: (job: JobRecord) => boolean)
 
   async function repeat(
     name: string,
-    everyMs: number,
-    isShared: boolean,
+    { everyMs, isShared, isPunctual }: Schedule,
     chore: () => Promise<unknown>,
   ): Promise<void> {
     const once = async (): Promise<unknown> => (!isShared || (await takeTurnAt(catalogue, name, everyMs))) && chore();
     while (!signal.aborted) {
       const startedAt = Date.now();
       await track(name, once());
-      const rest = name === "lease" ? 0 : Math.min((Date.now() - startedAt) * REST_FACTOR, everyMs * REST_FACTOR);
+      const rest = isPunctual ? 0 : Math.min(Date.now() - startedAt, everyMs) * REST_FACTOR;
       await sleep(Math.max(everyMs, rest), undefined, { signal }).catch(() => {});
     }
   }
 
   const notify = (job: JobRecord): void => void track("webhook", deliverWebhook(ports, job));
 
-  if (owner !== null) void repeat("lease", PROCESS_LEASE_MS / 6, false, () => renewLease(catalogue, owner));
-  void repeat("reconcile", RECONCILE_MS, owner === null, () => reconcile(ports, mayAdopt));
-  void repeat("tidy", TIDY_MS, true, () => tidyDocuments(ports));
-  void repeat("sweep", SWEEP_MS, true, () => sweep(ports, signal));
+  if (owner !== null) void repeat("lease", { everyMs: RENEW_MS, isPunctual: true }, () => renewLease(catalogue, owner));
+  void repeat("reconcile", { everyMs: RECONCILE_MS, isShared: owner === null }, () => reconcile(ports, mayAdopt));
+  void repeat("tidy", { everyMs: TIDY_MS, isShared: true }, () => tidyDocuments(ports));
+  void repeat("sweep", { everyMs: SWEEP_MS, isShared: true }, () => sweep(ports, signal));
   if (settings.DEEPREAD_WEBHOOK_SECRET) {
-    void repeat("webhooks", WEBHOOKS_MS, false, async () => {
+    void repeat("webhooks", { everyMs: WEBHOOKS_MS }, async () => {
       for await (const job of catalogue.jobs.scan(["webhook_due"])) notify(job);
     });
   }

@@ -1,12 +1,4 @@
-import {
-  failureSchema,
-  hasEnded,
-  isAtRest,
-  jobStatusSchema,
-  outcomeSchema,
-  pricesSchema,
-  questionSchema,
-} from "@deepread/core";
+import { failureSchema, isAtRest, jobStatusSchema, outcomeSchema, pricesSchema, questionSchema } from "@deepread/core";
 import { z } from "zod";
 import type { TableDefinition } from "../records/table.ts";
 
@@ -35,6 +27,8 @@ export const jobRecordSchema = z.object({
   /** Of the request, to tell a repeated submission from another one under the same key. */
   fingerprint: z.string(),
   correlation_id: z.string(),
+  /** The API key that submitted it; null for the administrator and the command line. */
+  key_id: z.string().nullable(),
   /** The lease of the process that runs it; null when the queues do. */
   owner: z.string().nullable(),
   status: jobStatusSchema,
@@ -58,8 +52,9 @@ export const jobRecordSchema = z.object({
     refused: z.int(),
     outcomes: z.partialRecord(outcomeSchema, z.int()),
   }),
-  /** `due` is in milliseconds since 1970, and null once it was delivered or given up. */
-  webhook: z.object({ url: z.string(), attempts: z.int(), due: z.number().nullable() }).nullable(),
+  webhook_url: z.string().nullable(),
+  /** That the job came to rest `at` this time, until its webhook has heard it. `due` is in milliseconds since 1970. */
+  notice: z.object({ at: z.iso.datetime(), attempts: z.int(), due: z.number() }).nullable(),
   created_at: z.iso.datetime(),
   ended_at: z.iso.datetime().nullable(),
 });
@@ -71,10 +66,10 @@ export const JOBS: TableDefinition<JobRecord> = {
   schema: jobRecordSchema,
   id: ({ id }) => id,
   sort: ({ created_at, id }) => `${created_at}/${id}`,
-  tags: ({ corpus, status, webhook }) => [
+  tags: ({ corpus, status, notice }) => [
     `corpus=${corpus}`,
     `status=${status}`,
     ...(isAtRest(status) ? [] : ["active"]),
-    ...(hasEnded(status) && webhook && webhook.due !== null ? ["webhook_due"] : []),
+    ...(notice ? ["webhook_due"] : []),
   ],
 };

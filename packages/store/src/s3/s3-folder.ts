@@ -1,38 +1,49 @@
-import { createWriteStream } from "node:fs";
 import { posix } from "node:path";
 import type { Readable } from "node:stream";
-import { pipeline } from "node:stream/promises";
 import { GetObjectCommand } from "@aws-sdk/client-s3";
+import { DeepreadError } from "@deepread/core";
 import { connectS3, listObjects, type S3Settings, s3Failure } from "./connection.ts";
 import { isWithin, parseS3Url } from "./location.ts";
 
 export interface S3File {
+  key: string;
   /** Its key below the prefix. */
   name: string;
-  saveTo(path: string, signal: AbortSignal): Promise<void>;
+  /** The URL names this object, and not a prefix above it. */
+  isNamed: boolean;
+  open(): AsyncIterable<Uint8Array>;
 }
 
-/** The objects below a prefix, or the one object that the URL names. */
-export async function* readS3Folder(url: string, settings: S3Settings): AsyncGenerator<S3File> {
+/** The objects below a prefix, or the one object that the URL names. They can be opened until it is disposed of. */
+export function openS3Folder(
+  url: string,
+  settings: S3Settings,
+  abortSignal: AbortSignal,
+): Disposable & { list(): AsyncIterable<S3File> } {
   const folder = parseS3Url(url);
   const { bucket, path } = folder;
   const client = connectS3(settings);
-  try {
-    for await (const { key } of listObjects(client, bucket, path)) {
-      if (!isWithin({ bucket, path: key }, folder)) continue;
-      yield {
-        name: key === path ? posix.basename(key) : key.slice(path ? path.length + 1 : 0),
-        async saveTo(target, abortSignal) {
-          try {
-            const { Body } = await client.send(new GetObjectCommand({ Bucket: bucket, Key: key }), { abortSignal });
-            await pipeline(Body as Readable, createWriteStream(target), { signal: abortSignal });
-          } catch (error) {
-            throw s3Failure(bucket, error);
-          }
-        },
-      };
+
+  async function* read(key: string): AsyncGenerator<Uint8Array> {
+    try {
+      const { Body } = await client.send(new GetObjectCommand({ Bucket: bucket, Key: key }), { abortSignal });
+      yield* Body as Readable;
+    } catch (cause) {
+      const failure = s3Failure(bucket, cause);
+      // The bucket could be listed, so a refusal concerns this object: it is gone, archived or private.
+      throw failure.blame === "passing" ? failure : new DeepreadError("unreadable_file", failure.message, { cause });
     }
-  } finally {
-    client.destroy();
   }
+
+  return {
+    async *list() {
+      for await (const { key } of listObjects(client, bucket, path)) {
+        if (!isWithin({ bucket, path: key }, folder)) continue;
+        const isNamed = key === path;
+        const name = isNamed ? posix.basename(key) : key.slice(path ? path.length + 1 : 0);
+        yield { key, name, isNamed, open: () => read(key) };
+      }
+    },
+    [Symbol.dispose]: () => client.destroy(),
+  };
 }

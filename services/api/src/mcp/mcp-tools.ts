@@ -7,6 +7,7 @@ import {
   parseRequest,
   questionRequestSchema,
 } from "@deepread/core";
+import type { Submission } from "@deepread/pipeline/jobs/create-job";
 import { TOOLS } from "@deepread/reader";
 import type { CallToolResult } from "@modelcontextprotocol/sdk/types.js";
 import { z } from "zod";
@@ -17,6 +18,8 @@ const WAIT_SECONDS = 45;
 export interface McpHost {
   operations: Operations;
   usualCorpus: string;
+  /** Goes with each job that a tool submits. */
+  submission?: Submission;
   /** Awaited before each call; it throws to refuse it. */
   admit(corpus: string, need: McpTool["need"]): Promise<void> | void;
   /** Only where the caller owns the machine. Without it, files can come only as content. */
@@ -46,7 +49,7 @@ const localSchema = contentSchema.extend({
 const askSchema = questionRequestSchema.omit({ webhook_url: true });
 const jobIdSchema = z.strictObject({ id: z.string() });
 
-export function mcpTools({ operations, filesAt }: McpHost): McpTool[] {
+export function mcpTools({ operations, filesAt, submission }: McpHost): McpTool[] {
   const reading = TOOLS.map(
     (tool): McpTool => ({
       ...tool,
@@ -81,7 +84,7 @@ export function mcpTools({ operations, filesAt }: McpHost): McpTool[] {
           yield { name, open: () => new Blob([text ?? Buffer.from(base64, "base64")]).stream() };
         yield* filesAt?.(paths) ?? [];
       }
-      return settled(await operations.ingest(corpus, sources(), options), signal);
+      return settled(await operations.ingest(corpus, sources(), { ...options, ...submission }), signal);
     },
   };
   const ask: McpTool = {
@@ -89,7 +92,8 @@ export function mcpTools({ operations, filesAt }: McpHost): McpTool[] {
     description: "Have deepread's own model answer a question, with citations checked by code.",
     schema: askSchema,
     need: "ask",
-    run: async (corpus, args, signal) => settled(await operations.ask(corpus, parseRequest(askSchema, args)), signal),
+    run: async (corpus, args, signal) =>
+      settled(await operations.ask(corpus, parseRequest(askSchema, args), submission), signal),
   };
   const job: McpTool = {
     name: "wait_for_job",

@@ -16,13 +16,14 @@ export function addMcpRoutes(app: App, { operations }: RouteContext): void {
       bodyLimit: BODY_BYTES,
       schema: { summary: "The model's tools, ingest and ask over MCP", querystring },
     },
-    async ({ caller, query, raw, body }, reply) => {
+    async ({ id, caller, query, raw, body }, reply) => {
       if (query.corpus) requireCorpus(caller, query.corpus);
       const { createMcpServer } = await import("../mcp/mcp-server.ts");
       const { StreamableHTTPServerTransport } = await import("@modelcontextprotocol/sdk/server/streamableHttp.js");
       const { server } = createMcpServer({
         operations,
         usualCorpus: query.corpus ?? caller.corpora?.[0] ?? "default",
+        submission: { correlationId: id, keyId: caller.id },
         admit(corpus, need) {
           requireCorpus(caller, corpus);
           if (need === "write") requireAccess(caller, "write");

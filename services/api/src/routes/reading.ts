@@ -35,7 +35,7 @@ export function addReadingRoutes(app: App, { operations, signalFor }: RouteConte
       schema: {
         summary: "A document's contents",
         params: documentParams,
-        querystring: revisionQuery.extend({ sec_id: whole().optional(), from_sec: whole().optional() }),
+        querystring: revisionQuery.extend({ sec_id: whole().optional(), start_sec: whole().optional() }),
         response: answers(shownSchema),
       },
     },

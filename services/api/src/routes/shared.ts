@@ -1,12 +1,6 @@
-import {
-  corpusNameSchema,
-  DeepreadError,
-  type Job,
-  jobSchema,
-  type Metadata,
-  type SubmitOptions,
-} from "@deepread/core";
+import { corpusNameSchema, DeepreadError, type Job, jobSchema, type Metadata } from "@deepread/core";
 import type { Pipeline } from "@deepread/pipeline";
+import type { Submission } from "@deepread/pipeline/jobs/create-job";
 import type {
   FastifyBaseLogger,
   FastifyInstance,
@@ -81,8 +75,8 @@ export const SUBMISSION = {
   response: { 202: jobSchema, default: PROBLEM },
 };
 
-export function submitOptions({ headers, id }: FastifyRequest): SubmitOptions {
-  return { idempotencyKey: headers["idempotency-key"]?.toString(), correlationId: id };
+export function submitOptions({ headers, id, caller }: FastifyRequest): Submission {
+  return { idempotencyKey: headers["idempotency-key"]?.toString(), correlationId: id, keyId: caller.id };
 }
 
 export const accepted = (reply: FastifyReply, job: Job): FastifyReply =>

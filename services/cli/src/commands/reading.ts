@@ -25,17 +25,17 @@ async function show(tool: ToolName, args: object, flags: ReadingFlags): Promise<
 export async function toc(
   doc_id: string,
   sec_id: number | undefined,
-  flags: ReadingFlags & { from?: number },
+  flags: ReadingFlags & { startSec?: number },
 ): Promise<void> {
-  await show("contents", { doc_id, sec_id, from_sec: flags.from }, flags);
+  await show("contents", { doc_id, sec_id, start_sec: flags.startSec }, flags);
 }
 
 export async function retrieve(
   query: string,
-  flags: SearchFlags & { topK?: number; window?: number; sec?: number },
+  flags: SearchFlags & { topK?: number; perDoc?: number; window?: number; sec?: number },
 ): Promise<void> {
-  const { doc: docs, where, offset, topK: top_k, window, sec: sec_id } = flags;
-  await show("retrieve", { query, docs, where, offset, top_k, window, sec_id }, flags);
+  const { doc: docs, where, offset, topK: top_k, perDoc: per_doc, window, sec: sec_id } = flags;
+  await show("retrieve", { query, docs, where, offset, top_k, per_doc, window, sec_id }, flags);
 }
 
 export async function read(

@@ -1,0 +1,56 @@
+import { errorFrom, type IngestSource } from "@deepread/core";
+import { sourcesIn } from "@deepread/extract/sources/collect";
+import { distinctNames } from "@deepread/extract/sources/distinct-names";
+import { cleanPath, type Found, litterReason } from "@deepread/extract/sources/found";
+import { withManifests } from "@deepread/extract/sources/manifest";
+import type { S3File } from "@deepread/store/s3/s3-folder";
+
+export interface S3Entry {
+  key: string;
+  /** The object, the files in an archive, or what there is to report of a manifest. Nothing is fetched before it is asked for. */
+  sources(): AsyncIterable<IngestSource>;
+}
+
+type Listed = Found & Pick<S3File, "key" | "isNamed">;
+
+/** The order in which S3 lists keys, which some compatible servers do not keep. */
+export const compareKeys = (a: string, b: string): number => Buffer.compare(Buffer.from(a), Buffer.from(b));
+
+function listed({ key, name, isNamed, open }: S3File): Listed {
+  const path = cleanPath(name) || "unnamed";
+  const skipped = isNamed ? undefined : path.split("/").map(litterReason).find(Boolean);
+  return { key, isNamed, path, folders: [], content: skipped ? { skipped } : { open } };
+}
+
+/** Takes a prefix as a folder is taken, in the order of its keys. Only its manifests are read here. */
+export async function entriesOf(objects: S3File[]): Promise<S3Entry[]> {
+  const files = await withManifests(objects.map(listed));
+  const names = distinctNames(files);
+  // Before any file goes in without the metadata of a manifest that could not be fetched.
+  for (const { content } of files) throwIfPassing(content);
+  // The reports of a manifest are copies of its listing, and so have its key.
+  const named = (files as Listed[]).map((file, at) => ({ file, name: names[at] ?? file.path }));
+  return Array.from(
+    Map.groupBy(named, ({ file }) => file.key),
+    ([key, group]) => ({
+      key,
+      async *sources() {
+        for (const { name, file } of group) yield* sourcesOf(name, file);
+      },
+    }),
+  ).sort((a, b) => compareKeys(a.key, b.key));
+}
+
+async function* sourcesOf(name: string, file: Listed): AsyncGenerator<IngestSource> {
+  for await (const source of sourcesIn(name, file)) {
+    throwIfPassing(source);
+    // As on the command line, an archive that is given itself adds nothing to the names of its files.
+    yield file.isNamed && source.name !== name ? { ...source, name: source.name.slice(name.length + 1) } : source;
+  }
+}
+
+/** A server's fault says nothing about the file, so it fails the step and not the file. */
+function throwIfPassing(content: Found["content"]): void {
+  const error = "error" in content && errorFrom(content.error);
+  if (error && error.blame === "passing") throw error;
+}
