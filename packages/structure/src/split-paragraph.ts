@@ -1,4 +1,4 @@
-import { type Box, estimateTokens, type Paragraph } from "@deepread/core";
+import { areaOf, type Box, estimateTokens, type Paragraph } from "@deepread/core";
 
 /** About a printed page. Beyond it a coordinate no longer tells a reader where to look. */
 const LONGEST_PARAGRAPH_TOKENS = 700;
@@ -56,12 +56,12 @@ export function packEvenly<T>(items: T[], sizeOf: (item: T) => number, target: n
 
 /** Text fills its boxes evenly, so a stretch of it lies in the same stretch of their area. */
 function boxesBetween(boxes: Box[], from: number, to: number): Box[] {
-  const areaOf = (box: Box): number => Math.max(1, (box.x1 - box.x0) * (box.y1 - box.y0));
-  const total = boxes.reduce((sum, box) => sum + areaOf(box), 0);
+  const weightOf = (box: Box): number => Math.max(1, areaOf(box));
+  const total = boxes.reduce((sum, box) => sum + weightOf(box), 0);
   let passed = 0;
   return boxes.filter((box) => {
     const start = passed / total;
-    passed += areaOf(box);
+    passed += weightOf(box);
     return start < to && passed / total > from;
   });
 }

@@ -1,6 +1,14 @@
-import type { OcrReason, PositionedPage, Rect, TextRun } from "@deepread/core";
+import {
+  areaOf,
+  heightOf,
+  type OcrReason,
+  type PositionedPage,
+  type Rect,
+  type TextRun,
+  widthOf,
+} from "@deepread/core";
+import { boundsOf, intersectionOf } from "../rectangles.ts";
 import { isGarbled } from "./garbled.ts";
-import { areaOf, boundsOf, heightOf, intersectionOf, widthOf } from "./pixels/bitmap.ts";
 import { sumOf } from "./statistics.ts";
 
 /** Shares of the page. Less than the first is a logo; a scan pasted between margins still covers the second. */

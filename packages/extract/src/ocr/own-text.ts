@@ -1,6 +1,7 @@
 import type { PositionedPage, TextRun } from "@deepread/core";
 import type { Raster } from "../raster/raster.ts";
-import { boundsOf, grown, intersectionOf, scaled, WHITE } from "./pixels/bitmap.ts";
+import { boundsOf, grown, intersectionOf, scaled } from "../rectangles.ts";
+import { WHITE } from "./pixels/bitmap.ts";
 
 /** The text that a page has by itself is exact, so OCR only adds to it, unless it is garbled. */
 export const trustedRuns = (own: PositionedPage): TextRun[] => (own.needs_ocr === "garbled" ? [] : own.runs);

@@ -1,7 +1,8 @@
-import type { PositionedPage, TextRun } from "@deepread/core";
+import { type PositionedPage, roundPoints, type TextRun } from "@deepread/core";
 import type { PDFPageProxy } from "unpdf/pdfjs";
-import type { PlaceFinder } from "./destinations.ts";
-import { type Corners, type Matrix, mapRect, round } from "./matrix.ts";
+import { ASCENT } from "../rectangles.ts";
+import type { PageFinder } from "./destinations.ts";
+import { type Corners, type Matrix, mapRect } from "./matrix.ts";
 
 /** What pdf.js tells of an annotation. */
 export interface Annotation {
@@ -47,12 +48,12 @@ function listsPages(runs: TextRun[], width: number): boolean {
 export async function linksOf(
   annotations: Annotation[],
   matrix: Matrix,
-  findPlace: PlaceFinder,
+  findPage: PageFinder,
 ): Promise<PositionedPage["links"]> {
   const links: PositionedPage["links"] = [];
   for (const { subtype, dest, rect } of annotations) {
-    const place = subtype === "Link" && dest ? await findPlace(dest) : null;
-    if (place) links.push({ ...mapRect(matrix, rect), to_page: place.page, to_y: place.y });
+    const page = subtype === "Link" && dest ? await findPage(dest) : null;
+    if (page) links.push({ ...mapRect(matrix, rect), to_page: page });
   }
   return links;
 }
@@ -65,10 +66,10 @@ export function undrawnText(annotation: Annotation, matrix: Matrix): TextRun[] {
   if (!text) return [];
   const { x0, y0, x1, y1 } = mapRect(matrix, annotation.rect);
   const size = Math.min(FIELD_TEXT_SIZE, y1 - y0) || FIELD_TEXT_SIZE;
-  const top = round(y0 + Math.min(size, y1 - y0 - size) / 2);
+  const top = roundPoints(y0 + Math.min(size, y1 - y0 - size) / 2);
   const bounds = { x0, y0: top, x1: Math.min(x1, x0 + (text.length * size) / 2), y1: top + size };
   return [
-    { ...bounds, text, baseline: top + 0.8 * size, size, font: "", bold: false, italic: false, color: "#000000" },
+    { ...bounds, text, baseline: top + ASCENT * size, size, font: "", bold: false, italic: false, color: "#000000" },
   ];
 }
 

@@ -132,8 +132,8 @@ describe("a page", () => {
     const pages = [{ content, entries }, { content: show("Chapter") }];
     const extraction = await extractPdf(rawPdf(pages, { objects, catalog: "/Outlines 3 0 R" }));
     expect(positionedExtractionSchema.parse(extraction)).toMatchObject({
-      pages: [{ links: [{ to_page: 2, to_y: 50 }] }, { links: [] }],
-      bookmarks: [{ title: "Chapter", level: 1, page: 2, y: 50 }],
+      pages: [{ links: [{ to_page: 2 }] }, { links: [] }],
+      bookmarks: [{ title: "Chapter", level: 1, page: 2 }],
     });
   });
 });

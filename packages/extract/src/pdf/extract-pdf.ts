@@ -3,7 +3,7 @@ import { getResolvedPDFJS } from "unpdf";
 import type { PDFDocumentProxy, PDFPageProxy } from "unpdf/pdfjs";
 import { ocrReasonOf } from "../ocr/needs-ocr.ts";
 import { withComplaints } from "./complaints.ts";
-import { placeFinderFor, readBookmarks } from "./destinations.ts";
+import { pageFinderFor, readBookmarks } from "./destinations.ts";
 import { openPdf } from "./open-pdf.ts";
 import { type DocumentContext, readPage } from "./read-page.ts";
 import { hasHeadingTags } from "./tags.ts";
@@ -51,7 +51,7 @@ async function readDocument(bytes: Uint8Array, options: PdfOptions, losses: stri
   const hasTags = metadata !== null && "hasStructTree" in metadata && metadata.hasStructTree === true;
   const context: DocumentContext = {
     operators: (await getResolvedPDFJS()).OPS,
-    findPlace: placeFinderFor(pdf),
+    findPage: pageFinderFor(pdf),
     fonts: new Map(),
     emptyPages: [],
     isTagged: hasTags && (await hasHeadingTags(pdf, info.Creator)),
@@ -80,7 +80,7 @@ async function readDocument(bytes: Uint8Array, options: PdfOptions, losses: stri
     title: typeof info.Title === "string" ? info.Title.trim() : "",
     page_count: pdf.numPages,
     pages,
-    bookmarks: (await orWarn("bookmarks", readBookmarks(pdf, context.findPlace))) ?? [],
+    bookmarks: (await orWarn("bookmarks", readBookmarks(pdf, context.findPage))) ?? [],
     warnings,
   };
 }

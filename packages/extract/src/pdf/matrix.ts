@@ -1,4 +1,4 @@
-import type { Rect } from "@deepread/core";
+import { type Rect, roundPoints } from "@deepread/core";
 
 /** An affine transform, in PDF's order. */
 export type Matrix = readonly [a: number, b: number, c: number, d: number, e: number, f: number];
@@ -30,7 +30,12 @@ export function mapRect(matrix: Matrix, corners: Corners): Rect {
   const y = mapY(matrix, corners[0] + width / 2, corners[1] + height / 2);
   const reachX = (Math.abs(matrix[0] * width) + Math.abs(matrix[2] * height)) / 2;
   const reachY = (Math.abs(matrix[1] * width) + Math.abs(matrix[3] * height)) / 2;
-  return { x0: round(x - reachX), y0: round(y - reachY), x1: round(x + reachX), y1: round(y + reachY) };
+  return {
+    x0: roundPoints(x - reachX),
+    y0: roundPoints(y - reachY),
+    x1: roundPoints(x + reachX),
+    y1: roundPoints(y + reachY),
+  };
 }
 
 /** Inside out when the two do not meet. */
@@ -43,6 +48,3 @@ export const intersect = (a: Rect, b: Rect): Rect => ({
 
 /** Also false for a rectangle that a damaged transform has filled with NaN. */
 export const isProper = (rect: Rect): boolean => rect.x0 <= rect.x1 && rect.y0 <= rect.y1;
-
-/** To a hundredth of a point, which keeps stored pages short. */
-export const round = (points: number): number => Math.round(points * 100) / 100;

@@ -1,17 +1,17 @@
-import type { PositionedPage } from "@deepread/core";
+import { type PositionedPage, roundPoints } from "@deepread/core";
 import type { PDFOperatorList, PDFPageProxy } from "unpdf/pdfjs";
 import { linksOf, readAnnotations, undrawnText } from "./annotations.ts";
-import type { PlaceFinder } from "./destinations.ts";
+import type { PageFinder } from "./destinations.ts";
 import { describeFont, type Font, type PdfjsFont } from "./fonts.ts";
 import { interpret, type Operators } from "./interpreter.ts";
-import { type Matrix, round } from "./matrix.ts";
+import type { Matrix } from "./matrix.ts";
 import { readRoles } from "./tags.ts";
 import { toRuns } from "./text-runs.ts";
 
 /** What the pages of one document share. */
 export interface DocumentContext {
   operators: Operators;
-  findPlace: PlaceFinder;
+  findPage: PageFinder;
   /** Grows as pages are read. */
   fonts: Map<string, Font>;
   /** Pages without a single operator, which is also how pdf.js returns one whose content is missing. Grows likewise. */
@@ -21,9 +21,9 @@ export interface DocumentContext {
 }
 
 export async function readPage(page: PDFPageProxy, document: DocumentContext): Promise<PositionedPage> {
-  const { operators, fonts, findPlace } = document;
+  const { operators, fonts, findPage } = document;
   const viewport = page.getViewport({ scale: 1 });
-  const [width, height] = [round(viewport.width), round(viewport.height)];
+  const [width, height] = [roundPoints(viewport.width), roundPoints(viewport.height)];
   const [a = 1, b = 0, c = 0, d = 1, e = 0, f = 0] = viewport.transform;
   const matrix: Matrix = [a, b, c, d, e, f];
 
@@ -43,7 +43,7 @@ export async function readPage(page: PDFPageProxy, document: DocumentContext): P
     height,
     runs: runs.concat(undrawn.flatMap((annotation) => undrawnText(annotation, matrix))),
     ...shapes,
-    links: await linksOf(annotations, matrix, findPlace),
+    links: await linksOf(annotations, matrix, findPage),
     ...(isInvisible && shapes.images.length > 0 && { ocr: { confidence: null } }),
   };
 }

@@ -1,5 +1,14 @@
-import { overlapX, overlapY, type PositionedPage, type Rect, unionOf } from "@deepread/core";
-import { intersect, isProper, type Matrix, mapX, mapY, round } from "./matrix.ts";
+import {
+  heightOf,
+  overlapX,
+  overlapY,
+  type PositionedPage,
+  type Rect,
+  roundPoints,
+  unionOf,
+  widthOf,
+} from "@deepread/core";
+import { intersect, isProper, type Matrix, mapX, mapY } from "./matrix.ts";
 
 /** In points: anything thinner is a line, not an area. */
 const MAX_RULE_THICKNESS = 3;
@@ -88,8 +97,8 @@ export class ShapeCollector {
   }
 }
 
-const thicknessOf = (rect: Rect): number => Math.min(rect.x1 - rect.x0, rect.y1 - rect.y0);
-const lengthOf = (rect: Rect): number => Math.max(rect.x1 - rect.x0, rect.y1 - rect.y0);
+const thicknessOf = (rect: Rect): number => Math.min(widthOf(rect), heightOf(rect));
+const lengthOf = (rect: Rect): number => Math.max(widthOf(rect), heightOf(rect));
 const isRule = (rect: Rect): boolean =>
   thicknessOf(rect) <= MAX_RULE_THICKNESS && lengthOf(rect) >= Math.max(MIN_RULE_LENGTH, 2 * thicknessOf(rect));
 
@@ -108,8 +117,8 @@ function isBox({ bounds, edges, isCurved }: Subpath): boolean {
 function thickened(edge: Rect, lineWidth: number): Rect {
   const half = Math.max(lineWidth, 0.2) / 2;
   return edge.x1 - edge.x0 >= edge.y1 - edge.y0
-    ? { x0: edge.x0, y0: round(edge.y0 - half), x1: edge.x1, y1: round(edge.y1 + half) }
-    : { x0: round(edge.x0 - half), y0: edge.y0, x1: round(edge.x1 + half), y1: edge.y1 };
+    ? { x0: edge.x0, y0: roundPoints(edge.y0 - half), x1: edge.x1, y1: roundPoints(edge.y1 + half) }
+    : { x0: roundPoints(edge.x0 - half), y0: edge.y0, x1: roundPoints(edge.x1 + half), y1: edge.y1 };
 }
 
 function subpathsOf(steps: ArrayLike<number>, matrix: Matrix): Subpath[] {
@@ -119,8 +128,8 @@ function subpathsOf(steps: ArrayLike<number>, matrix: Matrix): Subpath[] {
   for (let at = 0; at < steps.length; at++) {
     const step = steps[at] ?? CLOSE;
     at += OPERAND_COUNTS[step] ?? 0;
-    const toX = step === CLOSE ? startX : round(mapX(matrix, steps[at - 1] ?? 0, steps[at] ?? 0));
-    const toY = step === CLOSE ? startY : round(mapY(matrix, steps[at - 1] ?? 0, steps[at] ?? 0));
+    const toX = step === CLOSE ? startX : roundPoints(mapX(matrix, steps[at - 1] ?? 0, steps[at] ?? 0));
+    const toY = step === CLOSE ? startY : roundPoints(mapY(matrix, steps[at - 1] ?? 0, steps[at] ?? 0));
     if (step === MOVE) {
       current = undefined;
       startX = toX;

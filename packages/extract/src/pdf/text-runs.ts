@@ -1,12 +1,11 @@
-import { overlapX, overlapY, type Rect, type TextRun, unionOf } from "@deepread/core";
+import { overlapX, overlapY, type Rect, roundPoints, type TextRun, unionOf } from "@deepread/core";
+import { ASCENT } from "../rectangles.ts";
 import { toLogicalOrder, UNSPACED } from "./characters.ts";
-import { intersect, isProper, mapRect, round } from "./matrix.ts";
+import { intersect, isProper, mapRect } from "./matrix.ts";
 import { withoutRestruckPhrases, withoutRestruckShows } from "./restrikes.ts";
 import type { TextShow } from "./text-shows.ts";
 import { joinWords, type Phrase, toPhrases, type Word } from "./words.ts";
 
-/** Every run is one em high, since the metrics that fonts declare are often wrong. */
-const ASCENT = 0.8;
 /** In quarter turns: about ten degrees, more than any scan is skewed. */
 const MAX_SKEW = 0.11;
 const ANGLES = [undefined, 90, 180, 270] as const;
@@ -68,7 +67,7 @@ function runOf({ style, baseline }: Phrase, words: Word[]): TextRun {
   const middle = (start + end) / 2;
   const onPage = angle === 90 || angle === 270 ? middle * cos - baseline * sin : middle * sin + baseline * cos;
   const text = toLogicalOrder(joinWords(words, size));
-  const run: TextRun = { x0, y0, x1, y1, text, baseline: round(onPage), size, font, bold, italic, color };
+  const run: TextRun = { x0, y0, x1, y1, text, baseline: roundPoints(onPage), size, font, bold, italic, color };
   if (style.monospaced) run.monospaced = true;
   if (angle) run.angle = angle;
   if (Math.abs(turns - Math.round(turns)) > MAX_SKEW) run.slanted = true;
@@ -94,7 +93,7 @@ function joinStacked(runs: TextRun[]): TextRun[] {
     else {
       const bounds = unionOf(stack);
       const text = stack.map((character) => character.text).join("");
-      joined.push({ ...run, ...bounds, text, angle: 90, baseline: round(bounds.x0 + (1 - ASCENT) * run.size) });
+      joined.push({ ...run, ...bounds, text, angle: 90, baseline: roundPoints(bounds.x0 + (1 - ASCENT) * run.size) });
     }
   });
   return joined;

@@ -1,4 +1,4 @@
-import type { Rect, TextRole } from "@deepread/core";
+import { type Rect, roundPoints, type TextRole } from "@deepread/core";
 import { textOfGlyph } from "./characters.ts";
 import type { Font } from "./fonts.ts";
 import { type Matrix, mapX, mapY } from "./matrix.ts";
@@ -99,7 +99,7 @@ export function placeGlyphs(
   }
 
   const area = Math.abs(matrix[0] * matrix[3] - matrix[1] * matrix[2]);
-  const size = Math.round(((Math.abs(fontSize) * font.em * area) / unit) * 100) / 100;
+  const size = roundPoints((Math.abs(fontSize) * font.em * area) / unit);
   const mode = state.renderingMode & 3;
   const style: TextStyle = {
     font: font.name,

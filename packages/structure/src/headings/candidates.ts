@@ -1,6 +1,7 @@
 import { estimateTokens, overlapX, overlapY, type PositionedPage, type Rect, unionOf } from "@deepread/core";
 import type { LaidOutPage, Line } from "../layout/model.ts";
 import { BULLET } from "../layout/wording.ts";
+import { fold } from "../text.ts";
 import { isFilingTitle } from "./filing-wording.ts";
 import { lookOf, type Traits } from "./looks.ts";
 import type { Nestable } from "./nest.ts";
@@ -9,7 +10,7 @@ import { endsShort, joinLines, type Piece } from "./pieces.ts";
 import { findRunIn } from "./run-in.ts";
 import { settleNumbers } from "./series.ts";
 import { faceOf, type TypeStyle, type Typography } from "./type-style.ts";
-import { breaksOff, endsSentence, fold, isCapitals, isCaption } from "./wording.ts";
+import { breaksOff, endsWithStop, isCapitals, isCaption } from "./wording.ts";
 
 /** Text that is short enough to be a heading, with all that its type and place say. */
 export interface Candidate extends Nestable, Rect {
@@ -92,14 +93,14 @@ function continues(next: Candidate, before: Candidate, column: Rect): boolean {
     if (numbering.scheme.startsWith("exhibit") || gap > LABEL_GAP || gap < 0) return false;
     const isLesser = next.size <= before.size && before.traits.capitals && !next.traits.capitals;
     if (numbering.scheme === "part" && isLesser) return false;
-    const isAlike = next.face === before.face && !endsSentence(next.text);
+    const isAlike = next.face === before.face && !endsWithStop(next.text);
     return numbering.named ? next.contrast >= 2 || isAlike : before.size >= DISPLAY && next.size >= CLEARLY_LARGER;
   }
   if (isNumbered || isFilingTitle(next.text) || next.face !== before.face || before.contrast < 1) return false;
   // Chinese text is widely spaced, and has no capitals to show where a line goes on.
   const isChineseWrap = /\p{Lo}$/u.test(end.text) && !endsShort(end, start, column) && gap <= 2 * WRAP_GAP;
   if (isChineseWrap && gap > 0) return true;
-  if (gap > WRAP_GAP || gap < -1 || overlapX(end, start) <= 0 || endsSentence(before.text)) return false;
+  if (gap > WRAP_GAP || gap < -1 || overlapX(end, start) <= 0 || endsWithStop(before.text)) return false;
   if (before.lines.length + next.lines.length > MOST_LINES) return false;
   if (breaksOff(before.text) || (numbering && before.text.endsWith(":")) || /^\p{Ll}/u.test(next.text)) return true;
   if (isCapitals(before.text) !== isCapitals(next.text)) return false;

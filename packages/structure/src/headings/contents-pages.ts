@@ -1,4 +1,5 @@
 import { overlapX, overlapY, type PositionedPage, type Rect, type TextRun, unionOf } from "@deepread/core";
+import { groupWhile } from "../collections.ts";
 import type { LaidOutPage } from "../layout/model.ts";
 import { isContentsTitle } from "./wording.ts";
 
@@ -24,6 +25,10 @@ const FEWEST_ENTRIES = 4;
 const ASCENDING_SHARE = 0.8;
 /** A page number stands this many ems from its title, when no dots lead to it. */
 const NUMBER_GAP = 0.9;
+/** In ems. */
+const SAME_BASELINE = 0.4;
+/** In characters: what is shorter, such as "Chapter 12", is an entry's own number and not a whole entry. */
+const SHORTEST_ENTRY = 12;
 const PAGE_NUMBER = /(?:^|(?<=[\s.…·_]))(?:(\d{1,4})|[ivx]{1,6}|[IVX]{1,4}|[A-Z\d]{1,2}-\d{1,3})$/;
 const LEADER = /(?:[.·_…．‥⋯-]\s?){3}$|…\s?$/;
 
@@ -63,12 +68,10 @@ function countPageNumbers(runs: TextRun[]): number {
 }
 
 function rowsOf({ runs, links, width }: PositionedPage): ContentsRow[] {
-  const baselines: TextRun[][] = [];
-  for (const run of runs.filter(({ angle }) => !angle).sort((a, b) => a.baseline - b.baseline)) {
-    const first = baselines.at(-1)?.[0];
-    if (first && run.baseline - first.baseline < 0.4 * run.size) baselines.at(-1)?.push(run);
-    else baselines.push([run]);
-  }
+  const baselines = groupWhile(
+    runs.filter(({ angle }) => !angle).sort((a, b) => a.baseline - b.baseline),
+    (_, run, [first]) => run.baseline - first.baseline < SAME_BASELINE * run.size,
+  );
   const rows = baselines.flatMap((line) => splitColumns(line.sort((a, b) => a.x0 - b.x0))).map(readRow);
   for (const row of rows) {
     const covers = (link: Rect): boolean =>
@@ -87,15 +90,8 @@ function splitColumns(runs: TextRun[]): TextRun[][] {
     const [title, number] = [runs[index - 2], runs[index - 1]];
     const isApart = number && run.x0 - number.x1 > NUMBER_GAP * run.size;
     const endsEntry = number && (title ? /^\d{1,4}$|\.{2} ?\d{1,4}$/ : /\.{2} ?\d{1,4}$/).test(number.text);
-    if (
-      isApart &&
-      endsEntry &&
-      (rows
-        .at(-1)
-        ?.map(({ text }) => text)
-        .join("").length ?? 0) > 12
-    )
-      rows.push([]);
+    const length = rows.at(-1)?.reduce((sum, { text }) => sum + text.length, 0) ?? 0;
+    if (isApart && endsEntry && length > SHORTEST_ENTRY) rows.push([]);
     rows.at(-1)?.push(run);
   });
   return rows;

@@ -1,9 +1,9 @@
 import { overlapY, unionOf } from "@deepread/core";
+import { Tally } from "../collections.ts";
 import type { LaidOutPage } from "../layout/model.ts";
 import type { Candidate } from "./candidates.ts";
 import { type ContentsPage, type ContentsRow, findContentsPages } from "./contents-pages.ts";
 import { TitleIndex } from "./title-index.ts";
-import { Tally } from "./type-style.ts";
 import { isCaption, isContentsTitle } from "./wording.ts";
 
 export interface Contents {

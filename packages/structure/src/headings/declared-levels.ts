@@ -1,7 +1,7 @@
 import type { Bookmark } from "@deepread/core";
+import { Tally } from "../collections.ts";
 import type { Candidate } from "./candidates.ts";
 import { TitleIndex } from "./title-index.ts";
-import { Tally } from "./type-style.ts";
 import { isCaption, isNoTitle, readsAsTitle } from "./wording.ts";
 
 /** Bookmarks are sound when most are printed on their pages. File names and "Page 1" are not. */

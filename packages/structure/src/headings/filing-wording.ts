@@ -1,4 +1,4 @@
-import { fold } from "./wording.ts";
+import { fold } from "../text.ts";
 
 // These are matched without spaces, which filings converted from HTML also have inside words.
 const STATEMENT =

@@ -1,9 +1,10 @@
+import { fold } from "../text.ts";
 import type { Candidate } from "./candidates.ts";
 import { isNotesTitle, isReportTitle, isStatementTitle } from "./filing-wording.ts";
 import { isFirst, lastValue } from "./numbering.ts";
 import type { Piece } from "./pieces.ts";
 import { linkSeries, runsOf } from "./series.ts";
-import { endsSentence, fold, isCapitals, isContinuation, isTitleCase } from "./wording.ts";
+import { endsWithStop, isCapitals, isContinuation, isTitleCase } from "./wording.ts";
 
 const LEVEL = { part: 1, item: 2, statement: 3, note: 4 };
 /** The cover names the form within this many pages; an annual report may be wrapped around it. */
@@ -102,7 +103,7 @@ function isNearTop({ first, page }: Candidate, pieces: Piece[], most: number): b
 function pinFinancialStatements(candidates: Candidate[], pieces: Piece[], levels: Map<Candidate, number>): void {
   const leadsToTable = ({ last }: Candidate): boolean =>
     pieces.slice(last + 1, last + 1 + PIECES_TO_TABLE).some(({ block }) => block.kind === "table");
-  const titles = candidates.filter(({ rest, text }) => !rest && /^\p{Lu}/u.test(text) && !endsSentence(text));
+  const titles = candidates.filter(({ rest, text }) => !rest && /^\p{Lu}/u.test(text) && !endsWithStop(text));
   const statements = titles.filter((title) => isStatementTitle(title.text) && leadsToTable(title));
   // The notes follow the statements, whose titles are also printed over extracts elsewhere.
   const precede = (notes: Candidate): Candidate[] =>

@@ -1,4 +1,5 @@
 import { estimateTokens } from "@deepread/core";
+import { maxBy } from "../collections.ts";
 import type { Candidate } from "./candidates.ts";
 import type { Piece } from "./pieces.ts";
 import { isAbstract, isCaption, isNoTitle, isOuterMatter } from "./wording.ts";
@@ -59,7 +60,7 @@ export function findTitle(candidates: Candidate[], headings: Set<Candidate>, pie
     (page === firstPage ? 1 : 0.6) *
     (kind === "furniture" ? 0.7 : 1) *
     (estimateTokens(text) < 3 && size > LOGO_SIZE ? 0.5 : 1);
-  const candidate = options.reduce<Candidate | undefined>((a, b) => (a && merit(a) >= merit(b) ? a : b), undefined);
+  const candidate = maxBy(options, merit);
   return (
     candidate && {
       text: candidate.text,

@@ -22,7 +22,7 @@ export function letterValue(letter: string): number | undefined {
   return /^[a-z]$/i.test(letter) ? LETTER_BASE + Number.parseInt(letter, 36) - 9 : undefined;
 }
 
-export function chineseValue(numeral: string): number | undefined {
+function chineseValue(numeral: string): number | undefined {
   if (!/^[零〇一二三四五六七八九十百千]+$/.test(numeral)) return undefined;
   let total = 0;
   let digit = 0;

@@ -188,7 +188,7 @@ describe("bookmarks and tags", () => {
   const TITLES = ["Travel", "By rail", "By air", "Lodging"];
   const document = (type: Type) => setOutline(TITLES, [type]);
   const bookmarks = (titles: string[]) =>
-    titles.map((title, index) => ({ title, level: [1, 2, 2, 1][index]!, page: 1, y: null }));
+    titles.map((title, index) => ({ title, level: [1, 2, 2, 1][index]!, page: 1 }));
 
   test("sound bookmarks give the levels", () => {
     expect(contentsOf(document(BOLD).parse({ bookmarks: bookmarks(TITLES) }))).toEqual([

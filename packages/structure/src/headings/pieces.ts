@@ -1,4 +1,5 @@
 import { type Rect, unionOf } from "@deepread/core";
+import { groupWhile } from "../collections.ts";
 import { joinerFor } from "../layout/join-text.ts";
 import type { Block, LaidOutPage, Line } from "../layout/model.ts";
 import { isFilingTitle } from "./filing-wording.ts";
@@ -33,12 +34,7 @@ function splitBlock(block: Block, typography: Typography): Piece[] {
   const { x0, y0, x1, y1, kind, lines, text } = block;
   const whole = { x0, y0, x1, y1, block, lines, text };
   if (lines.length === 0 || kind === "code") return [whole];
-  const groups: Line[][] = [];
-  lines.forEach((line, index) => {
-    const before = lines[index - 1];
-    if (before && !beginsAnew(line, before, block, typography)) groups.at(-1)?.push(line);
-    else groups.push([line]);
-  });
+  const groups = groupWhile(lines, (before, line) => !beginsAnew(line, before, block, typography));
   return groups.length === 1 ? [whole] : groups.map((group) => pieceOf(block, group));
 }
 

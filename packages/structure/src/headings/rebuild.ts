@@ -1,4 +1,4 @@
-import { unionOf } from "@deepread/core";
+import { boxOf, unionOf } from "@deepread/core";
 import type { Block, Line, OutlinedBlock } from "../layout/model.ts";
 import type { Candidate } from "./candidates.ts";
 import type { Piece } from "./pieces.ts";
@@ -32,8 +32,8 @@ export function rebuildBlocks(pieces: Piece[], headings: Candidate[], depths: nu
     if (start || open?.block !== block) close();
     const before = (): number => printedIn(block.lines.slice(0, Math.max(0, block.lines.indexOf(lines[0] as Line))));
     if (start) {
-      const { text, page, x0, y0, x1, y1, rest, last } = start.heading;
-      blocks.push({ kind: "heading", text, level: start.level, boxes: [{ page, x0, y0, x1, y1 }] });
+      const { text, rest, last } = start.heading;
+      blocks.push({ kind: "heading", text, level: start.level, boxes: [boxOf(start.heading)] });
       if (rest) open = { block, lines: [...rest], skipped: before() + printedIn(start.heading.lines) };
       taken = last;
     } else if (open) open.lines.push(...lines);

@@ -1,7 +1,7 @@
 import type { Block, LaidOutPage } from "../layout/model.ts";
+import { fold } from "../text.ts";
 import type { Candidate } from "./candidates.ts";
 import type { Piece } from "./pieces.ts";
-import { fold } from "./wording.ts";
 
 /** A running header may stand on every other page, and skip one with a picture. */
 const PAGE_STEP = 2;

@@ -1,10 +1,11 @@
 import { estimateTokens } from "@deepread/core";
+import { shareOf } from "../collections.ts";
 import type { Candidate } from "./candidates.ts";
 import { isFirst } from "./numbering.ts";
 import type { Piece } from "./pieces.ts";
 import { linkSeries, runsOf, type Series } from "./series.ts";
 import { mayBeHeading, opensText, type Surroundings } from "./signs.ts";
-import { endsSentence, isCapitals, isOuterMatter, isTitleCase, readsAsTitle } from "./wording.ts";
+import { endsWithStop, isCapitals, isOuterMatter, isTitleCase, readsAsTitle } from "./wording.ts";
 
 /** A look or a series of numbers marks headings when this share of its members behave as headings. */
 const MAJORITY = 0.5;
@@ -73,8 +74,6 @@ function isList(run: Candidate[], textBetween: TextBetween): boolean {
   return run.length > 1 && !run[0]?.rest && adjacent.length > MAJORITY * (run.length - 1);
 }
 
-const shareOf = <T>(items: T[], test: (item: T) => boolean): number => items.filter(test).length / items.length;
-
 function isHeadingSeries(
   run: Candidate[],
   series: Series<Candidate>,
@@ -94,7 +93,7 @@ function isHeadingSeries(
     return (
       (title === "" && named) ||
       readsAsTitle(rest ? title.replace(/[.:：。—–]$/, "") : title) ||
-      (contrast >= 2 && !endsSentence(title))
+      (contrast >= 2 && !endsWithStop(title))
     );
   });
   if (titled < MAJORITY || (isList(run, textBetween) && !hasParent)) return false;
@@ -118,7 +117,7 @@ function headingsOfLook(alike: Candidate[], chosen: Set<Candidate>, around: Surr
     const title = numbering?.title || text;
     if (contrast < 2 && traits.underlined) return readsAsTitle(title.replace(/:$/, ""));
     if (contrast < 2) return readsAsTitle(title) && !title.endsWith(":");
-    return !endsSentence(title) || isTitleCase(title) || isCapitals(title) || size >= 1.3;
+    return !endsWithStop(title) || isTitleCase(title) || isCapitals(title) || size >= 1.3;
   };
   const behaves = (candidate: Candidate): boolean =>
     chosen.has(candidate) ||

@@ -2,7 +2,7 @@ import { estimateTokens } from "@deepread/core";
 import type { Line } from "../layout/model.ts";
 import type { Candidate } from "./candidates.ts";
 import type { Piece } from "./pieces.ts";
-import { breaksOff, endsSentence, isCaption, isContinuation, isLabel, isNoTitle } from "./wording.ts";
+import { breaksOff, endsWithStop, isCaption, isContinuation, isLabel, isNoTitle } from "./wording.ts";
 
 /** The document around the candidates. */
 export interface Surroundings {
@@ -26,7 +26,7 @@ export function mayBeHeading(candidate: Candidate, { pieces }: Surroundings): bo
   if (isCaption(text) || isLabel(text) || isContinuation(text) || lines[0]?.runs[0]?.slanted) return false;
   const title = numbering?.title ?? text;
   if (lines.some((line) => hasColumns(line, numbering !== undefined))) return false;
-  if (numbering?.named && title === "") return !/^\p{Ll}/u.test(text) && (contrast > 0 || !endsSentence(text));
+  if (numbering?.named && title === "") return !/^\p{Ll}/u.test(text) && (contrast > 0 || !endsWithStop(text));
   // A reference to "Section 2.1(b) of the plan" that happens to begin a line.
   if (numbering?.named && /^(?:\p{Ll}+ |[,)]|\(\w+\))/u.test(title)) return false;
   // The numbered lines of an algorithm.
@@ -63,7 +63,7 @@ export function opensText(candidate: Candidate, { pieces, starts }: Surroundings
       if (other.numbering?.scheme === candidate.numbering?.scheme) return seen > 1;
     } else if (other && other.size > candidate.size * 1.1 && other.contrast >= 2) return false;
     const isProminent = other && other.contrast >= 2 && !other.rest;
-    if (!isProminent && (kind === "list" || estimateTokens(piece.text) >= PARAGRAPH_TOKENS || endsSentence(piece.text)))
+    if (!isProminent && (kind === "list" || estimateTokens(piece.text) >= PARAGRAPH_TOKENS || endsWithStop(piece.text)))
       return true;
     seen++;
   }

@@ -1,6 +1,8 @@
+import { maxBy } from "../collections.ts";
+import { fold } from "../text.ts";
 import type { Candidate } from "./candidates.ts";
 import { parseNumbering } from "./numbering.ts";
-import { fold, titleKey } from "./wording.ts";
+import { titleKey } from "./wording.ts";
 
 /** A title printed more often than this is a label, and only its first printings are looked at. It keeps searches short. */
 const MOST_PRINTINGS = 60;
@@ -51,7 +53,7 @@ export class TitleIndex {
     const number = numberOf(title);
     const merit = ({ text, contrast, rest, size }: Candidate): number =>
       (number && numberOf(text) === number ? 10 : 0) + Math.min(contrast, ENOUGH_CONTRAST) + size - (rest ? 2 : 0);
-    return options.reduce<Candidate | undefined>((a, b) => (a && merit(a) >= merit(b) ? a : b), undefined);
+    return maxBy(options, merit);
   }
 }
 

@@ -1,4 +1,5 @@
 import type { TextRun } from "@deepread/core";
+import { maxBy, Tally } from "../collections.ts";
 import type { LaidOutPage, Line } from "../layout/model.ts";
 import { isCapitals } from "./wording.ts";
 
@@ -25,26 +26,6 @@ const OWN_BODY_CHARACTERS = 400;
 const DARK = 0x48;
 /** Channels this near are one shade. */
 const SHADE = 20;
-
-export class Tally<T> {
-  readonly counts = new Map<T, number>();
-  total = 0;
-
-  add(value: T, weight = 1): void {
-    this.counts.set(value, (this.counts.get(value) ?? 0) + weight);
-    this.total += weight;
-  }
-
-  share(value: T): number {
-    return (this.counts.get(value) ?? 0) / (this.total || 1);
-  }
-
-  commonest(): T | undefined {
-    let best: [T, number] | undefined;
-    for (const entry of this.counts) if (!best || entry[1] > best[1]) best = entry;
-    return best?.[0];
-  }
-}
 
 export const faceOf = ({ size, bold, italic, color }: TypeStyle): string =>
   `${size}${bold ? "b" : ""}${italic ? "i" : ""}${color}`;
@@ -95,10 +76,7 @@ export class Typography {
     const lettered = all.length > 1 ? all.filter(({ text }) => /\p{L}/u.test(text)) : all;
     const runs = lettered.length > 0 ? lettered : all;
     const total = lengthOf(runs);
-    const longest = runs.reduce<TextRun | undefined>(
-      (a, b) => (a && a.text.length >= b.text.length ? a : b),
-      undefined,
-    );
+    const longest = maxBy(runs, ({ text }) => text.length);
     // Small capitals are set as two sizes, of which the larger is the line's.
     const isSmallCaps = runs.length > 1 && runs[0]?.font !== "" && isCapitals(runs.map(({ text }) => text).join(""));
     const size = isSmallCaps ? Math.max(...runs.map((run) => run.size)) : (longest?.size ?? 0);

@@ -1,3 +1,4 @@
+import { boxOf } from "@deepread/core";
 import type { Block, LaidOutPage, OutlinedBlock } from "../layout/model.ts";
 import { type Angle, type TurnedPage, turnPage } from "../layout/turn.ts";
 
@@ -30,8 +31,7 @@ export function uprightPages(laidOut: LaidOutPage[]): UprightPages {
     if (block.kind !== "heading") return originals.get(block) ?? turned.get(block.page)?.turnBack(block) ?? block;
     const boxes = block.boxes.map((box) => {
       const asBlock: Block = { ...box, kind: "text", text: "", lines: [], column: box };
-      const { page, x0, y0, x1, y1 } = turned.get(box.page)?.turnBack(asBlock) ?? box;
-      return { page, x0, y0, x1, y1 };
+      return boxOf(turned.get(box.page)?.turnBack(asBlock) ?? box);
     });
     return { ...block, boxes };
   };

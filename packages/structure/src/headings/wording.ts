@@ -1,15 +1,6 @@
 import { estimateTokens } from "@deepread/core";
+import { fold } from "../text.ts";
 import { parseNumbering } from "./numbering.ts";
-
-/** Letters and digits only, so that two printings of one title compare equal. */
-export function fold(text: string): string {
-  // Most text is ASCII, for which the plain pattern is several times as fast.
-  if (/^[ -~]*$/.test(text)) return text.toLowerCase().replace(/[^a-z\d]+/g, "");
-  return text
-    .normalize("NFKC")
-    .toLowerCase()
-    .replace(/[^\p{L}\p{N}]+/gu, "");
-}
 
 const withoutNumber = (text: string): string => parseNumbering(text)?.title || text;
 
@@ -26,7 +17,7 @@ export function isTitleCase(text: string): boolean {
   return words.length > 0 && words.filter((word) => /^\p{Lu}/u.test(word)).length >= 0.75 * words.length;
 }
 
-export const endsSentence = (text: string): boolean =>
+export const endsWithStop = (text: string): boolean =>
   /[.。!！]["”’)）]?$/.test(text) && !/\b(?:inc|etc|corp|co|ltd|al|\p{Lu}\.\p{Lu})\.\)?$/iu.test(text);
 
 /** The sentence goes on in the next line. */
@@ -40,7 +31,7 @@ const PLAIN_TITLE_TOKENS = 26;
 export function readsAsTitle(text: string): boolean {
   if (estimateTokens(text) > PLAIN_TITLE_TOKENS || !/^[^\p{Ll}]/u.test(text) || !/\p{L}{2}/u.test(text)) return false;
   if (breaksOff(text) || /[。；=]|\p{Ll}{3}\. \p{Lu}|\.{4}|…{2}/u.test(text)) return false;
-  return !(endsSentence(text) || text.endsWith(":")) || isTitleCase(text);
+  return !(endsWithStop(text) || text.endsWith(":")) || isTitleCase(text);
 }
 
 const CAPTION =

@@ -1,11 +1,11 @@
-import { type FlowItem, overlapX, type Paragraph, unionOf } from "@deepread/core";
+import { boxOf, type FlowItem, overlapX, type Paragraph, unionOf, widthOf } from "@deepread/core";
 import { joinTables } from "../tables/join-tables.ts";
+import { startsInLowerCase } from "../text.ts";
 import { type Joiner, joinerFor } from "./join-text.ts";
 import { gatherLists } from "./lists.ts";
-import { boxOf, widthOf } from "./measures.ts";
 import type { Block, OutlinedBlock, Passage } from "./model.ts";
 import { haveSameSize } from "./paragraphs.ts";
-import { BULLET, ENUMERATOR, endsMidPhrase, endsSentence, SECTION_NUMBER, startsLowerCase } from "./wording.ts";
+import { BULLET, ENUMERATOR, endsMidPhrase, endsSentence, SECTION_NUMBER } from "./wording.ts";
 
 /** A figure or a table may take a whole page out of the middle of a paragraph. */
 const MAX_PAGES_SKIPPED = 1;
@@ -82,7 +82,7 @@ function carriesOn(last: Block, next: Block): boolean {
   if (next.page > last.page + 1) return false;
   if (last.kind === "code") return next.kind === "code" && !isBelow(last, next);
   if (endsSentence(last.text) || !mayContinue(last, next)) return false;
-  const isMidPhrase = startsLowerCase(next.text) || endsMidPhrase(last.text);
+  const isMidPhrase = startsInLowerCase(next.text) || endsMidPhrase(last.text);
   if (isBelow(last, next)) return isMidPhrase && last.endsFull === true;
   // A filing printed from the web keeps the page breaks of its original, which fall anywhere in a line.
   if (isMidPhrase)
@@ -100,7 +100,7 @@ const resumes = (last: Block, next: Block): boolean =>
   next.page <= last.page + 1 + MAX_PAGES_SKIPPED &&
   mayContinue(last, next) &&
   !CAPTION.test(next.text) &&
-  (startsLowerCase(next.text) || (endsMidPhrase(last.text) && next.lines.length > 1));
+  (startsInLowerCase(next.text) || (endsMidPhrase(last.text) && next.lines.length > 1));
 
 /** Other text of the same kind has followed, or the paragraph is left too far behind. */
 const supersedes = (next: Block, last: Block): boolean =>

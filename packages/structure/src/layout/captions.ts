@@ -1,5 +1,5 @@
-import { overlapX, overlapY, type Rect, unionOf } from "@deepread/core";
-import { distanceBetween, holdsCentreOf, maxBy } from "./measures.ts";
+import { distanceBetween, holdsCentreOf, overlapX, overlapY, type Rect, unionOf } from "@deepread/core";
+import { maxBy } from "../collections.ts";
 import type { Block } from "./model.ts";
 import { UNREAD_PICTURE } from "./pictures.ts";
 import { FIGURE_LABEL } from "./wording.ts";

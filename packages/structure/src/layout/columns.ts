@@ -1,6 +1,6 @@
-import { overlapY, type Rect, unionOf } from "@deepread/core";
+import { centreX, heightOf, overlapY, type Rect, unionOf, widthOf } from "@deepread/core";
+import { groupWhile, lowerMedian } from "../collections.ts";
 import { type Fragment, isProse, toRows } from "./lines.ts";
-import { centreX, groupWhile, heightOf, median, widthOf } from "./measures.ts";
 
 // All in ems.
 /** Narrow, since runs that were drawn as one line are one fragment already. */
@@ -206,7 +206,7 @@ function areColumns(leftPieces: Rect[], rightPieces: Rect[], em: number): boolea
   if (isRunningText(left) && isRunningText(right)) return true;
 
   const [fewer, more] = left.length <= right.length ? [left, right] : [right, left];
-  if ((median(fewer.map(widthOf)) ?? 0) < MIN_COLUMN_WIDTH * em) return false;
+  if ((lowerMedian(fewer.map(widthOf)) ?? 0) < MIN_COLUMN_WIDTH * em) return false;
   const level = fewer.filter((a) => more.some((b) => isLevel(a, b)));
   if (2 * level.length >= fewer.length) return crossings(left, right) < toRows(level).length;
   return Math.max(heightOf(leftBounds), heightOf(rightBounds)) > 2 * em;
@@ -218,7 +218,7 @@ const isLevel = (a: Fragment, b: Fragment): boolean =>
 /** Most lines are long, and reach about as far as each other. */
 function isRunningText(fragments: Fragment[]): boolean {
   const long = fragments.filter(isProse);
-  const usual = median(long.map(widthOf)) ?? 0;
+  const usual = lowerMedian(long.map(widthOf)) ?? 0;
   const full = long.filter((fragment) => Math.abs(widthOf(fragment) - usual) < 0.12 * usual);
   return full.length >= MIN_PROSE_LINES && full.length >= 0.5 * fragments.length;
 }

@@ -1,5 +1,4 @@
-import type { PositionedPage, Rect, TextRun } from "@deepread/core";
-import { centreY, heightOf, widthOf } from "./measures.ts";
+import { centreY, heightOf, type PositionedPage, type Rect, type TextRun, widthOf } from "@deepread/core";
 
 /** In points. */
 const [MIN_DOT, MAX_DOT] = [1.5, 6];

@@ -1,6 +1,6 @@
 import { type PositionedPage, type TextRun, unionOf } from "@deepread/core";
+import { groupWhile } from "../collections.ts";
 import { lineOf, toFragments, toRows } from "./lines.ts";
-import { groupWhile } from "./measures.ts";
 import type { Line } from "./model.ts";
 
 /** No header has more lines than four; the fifth shows whether the text of the page repeats too. */

@@ -1,6 +1,16 @@
-import { overlapX, type PositionedPage, type Rect, type TextRun, unionOf } from "@deepread/core";
+import {
+  areaOf,
+  distanceBetween,
+  heightOf,
+  holdsCentreOf,
+  overlapX,
+  type PositionedPage,
+  type Rect,
+  type TextRun,
+  unionOf,
+  widthOf,
+} from "@deepread/core";
 import { type Fragment, isProse, textOfRuns } from "./lines.ts";
-import { areaOf, distanceBetween, heightOf, holdsCentreOf, widthOf } from "./measures.ts";
 import { BULLET, endsSentence, FIGURE_LABEL, SECTION_NUMBER } from "./wording.ts";
 
 /** In points: anything smaller is an icon, a logo or a formula. */

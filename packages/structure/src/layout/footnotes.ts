@@ -1,5 +1,4 @@
-import { overlapX, type Rect } from "@deepread/core";
-import { widthOf } from "./measures.ts";
+import { overlapX, type Rect, widthOf } from "@deepread/core";
 import type { Block } from "./model.ts";
 import { endsWithLeader } from "./wording.ts";
 

@@ -1,6 +1,6 @@
-import type { PositionedPage, TextRun } from "@deepread/core";
+import { type PositionedPage, type TextRun, widthOf } from "@deepread/core";
+import { maxBy } from "../collections.ts";
 import { EDGE_ROWS, type EdgeRow, edgeRowsOf, PAGE_NUMBER, readAlike } from "./edge-rows.ts";
-import { maxBy, widthOf } from "./measures.ts";
 import type { Line } from "./model.ts";
 import { endsSentence, FIGURE_LABEL } from "./wording.ts";
 

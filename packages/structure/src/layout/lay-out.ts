@@ -1,12 +1,12 @@
 import { type PositionedPage, type TextRun, unionOf } from "@deepread/core";
 import { findFurniture } from "./furniture.ts";
 import { joinerFor } from "./join-text.ts";
-import { bodySizeOf, commonest } from "./measures.ts";
 import type { Block, LaidOutPage, Line } from "./model.ts";
 import { blockOf, blocksOfPage, type DocumentStyle } from "./page-blocks.ts";
 import { withSplitWordsMended } from "./split-words.ts";
 import { findStamps } from "./stamps.ts";
 import { type Angle, turnPage } from "./turn.ts";
+import { bodySizeOf, commonest } from "./usual-type.ts";
 
 /** In points, for a document without text. */
 const DEFAULT_BODY_SIZE = 10;

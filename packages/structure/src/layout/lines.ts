@@ -1,6 +1,8 @@
-import { overlapY, type Rect, type TextRun, unionOf } from "@deepread/core";
-import { centreY, commonest, groupWhile, heightOf, maxBy, widthOf } from "./measures.ts";
+import { centreY, heightOf, overlapY, type Rect, type TextRun, unionOf, widthOf } from "@deepread/core";
+import { groupWhile, maxBy } from "../collections.ts";
+import { asSuperscript } from "../text.ts";
 import type { Line } from "./model.ts";
+import { commonest } from "./usual-type.ts";
 import { hasRightToLeft, isLoneMarker, UNSPACED } from "./wording.ts";
 
 // All in ems.
@@ -109,7 +111,7 @@ export function textOfRuns(runs: TextRun[]): string {
   let previous: TextRun | undefined;
   for (const run of inLogicalOrder(runs)) {
     if (previous && isSpaced(previous, run)) text += ` ${run.text}`;
-    else text += previous && isRaisedAfterDigit(previous, run) ? superscript(run.text) : run.text;
+    else text += previous && isRaisedAfterDigit(previous, run) ? asSuperscript(run.text) : run.text;
     previous = run;
   }
   return text;
@@ -137,7 +139,5 @@ function isSpaced(previous: TextRun, run: TextRun): boolean {
 const isRaisedAfterDigit = (previous: TextRun, run: TextRun): boolean =>
   run.size < 0.85 * previous.size &&
   previous.baseline - run.baseline > 0.2 * previous.size &&
-  /\d[.,]?$/.test(previous.text.slice(-2));
-
-const superscript = (text: string): string =>
-  /^\d+$/.test(text) ? text.replace(/\d/g, (digit) => "⁰¹²³⁴⁵⁶⁷⁸⁹".charAt(Number(digit))) : text;
+  /\d[.,]?$/.test(previous.text.slice(-2)) &&
+  /^\d+$/.test(run.text);

@@ -1,5 +1,5 @@
 import { type Box, type FlowItem, overlapX, type Paragraph, unionOf } from "@deepread/core";
-import { groupWhile } from "./measures.ts";
+import { groupWhile } from "../collections.ts";
 import type { Passage } from "./model.ts";
 import { BULLET, ENUMERATOR } from "./wording.ts";
 

@@ -1,4 +1,5 @@
-import { type PositionedPage, type Rect, type TextRun, unionOf } from "@deepread/core";
+import { centreY, type PositionedPage, type Rect, type TextRun, unionOf, widthOf } from "@deepread/core";
+import { groupWhile } from "../collections.ts";
 import { findTables } from "../tables/find-tables.ts";
 import { withCaptionsAttached } from "./captions.ts";
 import { isFragment, readingOrder } from "./columns.ts";
@@ -7,11 +8,11 @@ import { type Figure, findFigures } from "./figures.ts";
 import { withFootnotesLast } from "./footnotes.ts";
 import type { Joiner } from "./join-text.ts";
 import { type Fragment, isRightToLeft, toFragments, toLines } from "./lines.ts";
-import { bodySizeOf, centreY, commonest, groupWhile, widthOf } from "./measures.ts";
 import type { Block, Line, TableRegion } from "./model.ts";
 import { groupLines, type LineGroup, type Typesetting } from "./paragraphs.ts";
 import { unreadPictures } from "./pictures.ts";
 import { turnPage } from "./turn.ts";
+import { bodySizeOf, commonest } from "./usual-type.ts";
 import { BULLET } from "./wording.ts";
 
 /** What the pages of one document share. */

@@ -1,5 +1,6 @@
-import type { Rect, TextRun } from "@deepread/core";
-import { centreX, groupWhile, median, widthOf } from "./measures.ts";
+import { centreX, type Rect, type TextRun, widthOf } from "@deepread/core";
+import { groupWhile, lowerMedian } from "../collections.ts";
+import { startsInLowerCase } from "../text.ts";
 import type { Line } from "./model.ts";
 import {
   BULLET,
@@ -9,7 +10,6 @@ import {
   endsWithLeader,
   FIGURE_LABEL,
   SECTION_NUMBER,
-  startsLowerCase,
   UNSPACED,
 } from "./wording.ts";
 
@@ -72,7 +72,7 @@ export function groupLines(lines: Line[], column: Rect, setting: Typesetting): L
 
 const breaksMidSentence = (above: Line, line: Line, column: Rect): boolean =>
   widthOf(above) > 0.75 * widthOf(column) &&
-  startsLowerCase(line.text) &&
+  startsInLowerCase(line.text) &&
   !endsSentence(above.text) &&
   !ENUMERATOR.test(line.text);
 
@@ -92,7 +92,7 @@ function usualPitches(lines: Line[], column: Rect, setting: Typesetting): Map<nu
   });
   const pitches = new Map<number, number>();
   for (const [size, found] of Map.groupBy(samples, (sample) => sample.size)) {
-    if (found.length > 1) pitches.set(size, median(found.map(({ pitch }) => pitch)) ?? DEFAULT_PITCH);
+    if (found.length > 1) pitches.set(size, lowerMedian(found.map(({ pitch }) => pitch)) ?? DEFAULT_PITCH);
   }
   return pitches;
 }
@@ -134,7 +134,7 @@ function continues(group: Line[], above: Line, line: Line, measure: Measure, set
     const isSibling = isItem && group.length === 1 && Math.abs(indent) < MIN_INDENT;
     if (isClosed || !isFull || isNextItem || isSibling || /; (?:and|or)$/.test(above.text)) return false;
   }
-  const runsOn = !isClosed && (startsLowerCase(text) || endsMidPhrase(above.text));
+  const runsOn = !isClosed && (startsInLowerCase(text) || endsMidPhrase(above.text));
   if (changesStyle(above, line, isFull && !isClosed) && !(runsOn && isFull)) return false;
   if (runsOn && (isFull || widthOf(above) > 0.5 * widthOf(line))) return true;
   if (size > DISPLAY_RATIO * setting.em && !isClosed) return isFull || widthOf(above) > 0.6 * widthOf(line);

@@ -1,5 +1,4 @@
-import { type PositionedPage, pageRanges, type Rect } from "@deepread/core";
-import { areaOf, holdsCentreOf } from "./measures.ts";
+import { areaOf, holdsCentreOf, type PositionedPage, pageRanges, type Rect } from "@deepread/core";
 
 /** The text of a large figure that has neither caption nor labels. */
 export const UNREAD_PICTURE = "(picture)";

@@ -30,8 +30,6 @@ export const FIGURE_LABEL =
 export const endsSentence = (text: string): boolean =>
   /(?:[.!?:;。！？：；؟]["'”’)）\]」]*|[\p{L})”][.!?]["”’]?\d{1,3})$/u.test(text.slice(-8));
 
-export const startsLowerCase = (text: string): boolean => /^\p{Ll}/u.test(text);
-
 /** No title, entry or paragraph ends like this. */
 export const endsMidPhrase = (text: string): boolean =>
   /(?:[,，、&]|\p{L}[-‐]|\s(?:the|of|and|or|to|in|for|with|by|on|an?))$/u.test(text.slice(-6));

@@ -1,19 +1,19 @@
 import { unionOf } from "@deepread/core";
+import { countOf } from "../collections.ts";
 import { columnsOf, cutAtGutters } from "./columns.ts";
 import type { Draft } from "./evidence.ts";
-import { cellRows, type Fragment, fragmentOf } from "./fragment.ts";
 import { headerCells } from "./header.ts";
 import { headerLineCount } from "./header-lines.ts";
 import { isTable, isTableInFrame } from "./is-table.ts";
-import { countOf } from "./measures.ts";
 import { type PhraseLine, runsOf } from "./phrases.ts";
 import { bodyCells } from "./rows.ts";
 import { isChartArea, isDrawnOn, type Sheet, standsOut } from "./sheet.ts";
+import { cellRows, type TablePart, tablePartOf } from "./table-part.ts";
 
 /** Wider than any printed table; more are the letters of a map or a puzzle. */
 const MOST_COLUMNS = 80;
 
-function tableOf(lines: PhraseLine[], sheet: Sheet, accepts: (draft: Draft) => boolean): Fragment | undefined {
+function tableOf(lines: PhraseLine[], sheet: Sheet, accepts: (draft: Draft) => boolean): TablePart | undefined {
   if (lines.some(({ phrases }) => phrases.length > MOST_COLUMNS)) return undefined;
   const split = headerLineCount(lines, sheet);
   const [headerLines, bodyLines] = [lines.slice(0, split), lines.slice(split)];
@@ -27,7 +27,7 @@ function tableOf(lines: PhraseLine[], sheet: Sheet, accepts: (draft: Draft) => b
   const body = bodyCells(bodyLines.map(cut), columns, headerRows, sheet);
   if (!accepts({ lines, columns, header, body })) return undefined;
   const runs = runsOf(lines);
-  return fragmentOf({
+  return tablePartOf({
     area: unionOf(runs),
     page: sheet.page,
     runs,
@@ -40,18 +40,18 @@ function tableOf(lines: PhraseLine[], sheet: Sheet, accepts: (draft: Draft) => b
 }
 
 /** The table that the lines make by their alignment, helped by whatever rules and shading there are. */
-export const alignedTable = (lines: PhraseLine[], sheet: Sheet): Fragment | undefined =>
+export const alignedTable = (lines: PhraseLine[], sheet: Sheet): TablePart | undefined =>
   // Most candidates are one line with a wide gap in it.
   lines.length > 1 || countOf(lines[0]?.phrases ?? [], ({ amount }) => amount) > 1
     ? tableOf(lines, sheet, (draft) => isTable(draft, sheet))
     : undefined;
 
 /** The same for lines with a rule under each row. */
-export const ladderTable = (lines: PhraseLine[], sheet: Sheet): Fragment | undefined =>
+export const ladderTable = (lines: PhraseLine[], sheet: Sheet): TablePart | undefined =>
   tableOf(lines, sheet, (draft) => isTableInFrame(draft, sheet));
 
 /** The same for lines that a caption calls a table. */
-export const titledTable = (lines: PhraseLine[], sheet: Sheet): Fragment | undefined =>
+export const titledTable = (lines: PhraseLine[], sheet: Sheet): TablePart | undefined =>
   tableOf(
     lines,
     sheet,

@@ -1,17 +1,10 @@
-import { overlapX, type Rect, unionOf } from "@deepread/core";
-import { centreX, countOf, median, neighbours, widthOf } from "./measures.ts";
+import { centreX, overlapX, type Rect, unionOf, widthOf } from "@deepread/core";
+import { countOf, median, neighbours } from "../collections.ts";
+import { startsInLowerCase } from "../text.ts";
 import { hasAmounts, lineText, type PhraseLine } from "./phrases.ts";
 import { lengthWithin, passes, type Stroke, strokesBetween } from "./rulings.ts";
 import type { Sheet } from "./sheet.ts";
-import {
-  isCaption,
-  isFigure,
-  isFigureCaption,
-  isStatementTitle,
-  isUnits,
-  isYear,
-  startsInLowerCase,
-} from "./wording.ts";
+import { isFigure, isFigureCaption, isStatementTitle, isTableCaption, isUnits, isYear } from "./wording.ts";
 
 // Distances from one line's middle to the next, in ems.
 /** Up to here, lines may be one wrapped cell. */
@@ -71,12 +64,12 @@ const NOTE_OR_LEAD_IN = /^the following|^\(\w\) .{50}|(?:as follows|the followin
 /** Whether `row` belongs with the rows above it, given the lines of one phrase in between. */
 function goesOn(rows: PhraseLine[], between: PhraseLine[], row: PhraseLine): boolean {
   const last = rows.at(-1);
-  if (!last || isCaption(lineText(row)) || isNewHeader(row, rows)) return false;
+  if (!last || isTableCaption(lineText(row)) || isNewHeader(row, rows)) return false;
   const aligned = rows.some((other) => linesUp(other, row));
   const widest = aligned && row.phrases.length > 2 ? WIDEST_PITCH : ROW_PITCH;
   const steps = neighbours([last, ...between, row]).map(([above, below]) => pitch(above, below));
   if (steps.some((step) => step > widest)) return false;
-  if (between.some((line) => isCaption(lineText(line)) || (isStatementTitle(lineText(line)) && !hasAmounts(row))))
+  if (between.some((line) => isTableCaption(lineText(line)) || (isStatementTitle(lineText(line)) && !hasAmounts(row))))
     return false;
   if (!hasAmounts(row) && between.some((line) => NOTE_OR_LEAD_IN.test(lineText(line)))) return false;
   if (
@@ -106,7 +99,7 @@ const isRuledAcross = (strokes: Stroke[], area: Rect): boolean =>
 function isTitleLine(line: PhraseLine): boolean {
   return (
     (line.phrases.length <= 2 && !hasAmounts(line) && line.phrases.some(({ text }) => isStatementTitle(text))) ||
-    isCaption(lineText(line)) ||
+    isTableCaption(lineText(line)) ||
     isFigureCaption(lineText(line))
   );
 }

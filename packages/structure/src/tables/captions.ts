@@ -1,6 +1,7 @@
-import { overlapX, overlapY, type Rect, unionOf } from "@deepread/core";
+import { distanceBetween, unionOf } from "@deepread/core";
 import type { Block, OutlinedBlock } from "../layout/model.ts";
-import { hasCjk, isCaption, isStatementTitle, isUnits, mentionsUnits, startsInLowerCase } from "./wording.ts";
+import { startsInLowerCase } from "../text.ts";
+import { hasCjk, isStatementTitle, isTableCaption, isUnits, mentionsUnits } from "./wording.ts";
 
 /** In ems: a caption stands close to its table. */
 const FARTHEST_CAPTION = 4;
@@ -22,12 +23,9 @@ const isProse = (block: OutlinedBlock | undefined): block is Prose =>
 
 /** "Table 3 shows" opens a sentence about a table; a caption goes on with a stop or a capital. */
 export const isTitled = (text: string): boolean =>
-  isCaption(text) && !/^\S+\s*[\w.-]+\s+\p{Ll}|^表\s*[\d.-]+\s*(?:[是中为]|给出|列出|显示|所示)/u.test(text);
+  isTableCaption(text) && !/^\S+\s*[\w.-]+\s+\p{Ll}|^表\s*[\d.-]+\s*(?:[是中为]|给出|列出|显示|所示)/u.test(text);
 
 const isSubtitle = (text: string): boolean => isUnits(text) || (text.length < LONGEST_SUBTITLE && SUBTITLE.test(text));
-
-/** In whichever direction, for the page may be read sideways. */
-const gapBetween = (a: Rect, b: Rect): number => -Math.min(overlapX(a, b), overlapY(a, b));
 
 function isBeside(block: Block, table: Block, gap: number): boolean {
   const em = block.lines[0]?.size ?? 0;
@@ -70,7 +68,7 @@ export function takeCaptionAbove(before: OutlinedBlock[], table: Block, titlesGo
   const caption: Block[] = [];
   while (caption.length < MOST_CAPTION_BLOCKS) {
     const block = before.at(-1);
-    if (!isProse(block) || !isBeside(block, table, gapBetween(block, unionOf([table, ...caption])))) break;
+    if (!isProse(block) || !isBeside(block, table, distanceBetween(block, unionOf([table, ...caption])))) break;
     const { text } = block;
     const isTitle = (isTitled(text) && !titlesGoBelow && text.length < LONGEST_CAPTION) || isStatementTitle(text);
     const leadsIn =
@@ -101,7 +99,7 @@ export const isCaptionBelow = (block: OutlinedBlock | undefined, table: Block): 
   isProse(block) &&
   isTitled(block.text) &&
   block.text.length < LONGEST_CAPTION &&
-  isBeside(block, table, gapBetween(table, block));
+  isBeside(block, table, distanceBetween(table, block));
 
 /** A title between two tables could belong to either, so the document's habit decides. */
 export function putsTitlesBelow(blocks: OutlinedBlock[]): boolean {
@@ -110,7 +108,7 @@ export function putsTitlesBelow(blocks: OutlinedBlock[]): boolean {
     if (block.kind !== "table") return;
     const above = blocks[index - 1];
     if (isCaptionBelow(blocks[index + 1], block)) votes++;
-    if (isProse(above) && isTitled(above.text) && isBeside(above, block, gapBetween(above, block))) votes--;
+    if (isProse(above) && isTitled(above.text) && isBeside(above, block, distanceBetween(above, block))) votes--;
   });
   return votes > 0;
 }

@@ -1,5 +1,15 @@
-import { overlapX, overlapY, type Rect, type TextRun, unionOf } from "@deepread/core";
-import { centreX, centreY, countOf, heightOf, neighbours, widthOf } from "./measures.ts";
+import {
+  centreX,
+  centreY,
+  heightOf,
+  overlapX,
+  overlapY,
+  type Rect,
+  type TextRun,
+  unionOf,
+  widthOf,
+} from "@deepread/core";
+import { countOf, neighbours } from "../collections.ts";
 import type { PhraseLine } from "./phrases.ts";
 import type { Shade } from "./rulings.ts";
 

@@ -1,5 +1,5 @@
-import { unionOf } from "@deepread/core";
-import { centreX, countOf, firstWhere, widthOf } from "./measures.ts";
+import { centreX, unionOf, widthOf } from "@deepread/core";
+import { countOf, firstWhere } from "../collections.ts";
 import { hasAmounts, type Phrase, type PhraseLine, type Piece, phraseOf } from "./phrases.ts";
 import { isCurrencySign, isYear } from "./wording.ts";
 

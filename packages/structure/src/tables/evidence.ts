@@ -1,11 +1,11 @@
-import { type Rect, unionOf } from "@deepread/core";
+import { type Rect, unionOf, widthOf } from "@deepread/core";
+import { clusters, countOf, shareOf } from "../collections.ts";
 import type { Column } from "./columns.ts";
-import { cellRows } from "./fragment.ts";
 import type { PlacedCell } from "./grid.ts";
-import { clusters, countOf, shareOf, widthOf } from "./measures.ts";
 import type { Phrase, PhraseLine } from "./phrases.ts";
 import { lengthWithin, strokesBetween } from "./rulings.ts";
 import type { Sheet } from "./sheet.ts";
+import { cellRows } from "./table-part.ts";
 import { isFigure } from "./wording.ts";
 
 /** Aligned text read as a table, before it is known to be one. */

@@ -1,16 +1,16 @@
-import { overlapX, type PositionedPage, type TextRun, unionOf } from "@deepread/core";
+import { areaOf, centreY, overlapX, type PositionedPage, type TextRun, unionOf, widthOf } from "@deepread/core";
+import { firstWhere, neighbours, shareOf } from "../collections.ts";
 import type { TableRegion } from "../layout/model.ts";
 import { alignedTable } from "./aligned-table.ts";
 import { candidatesIn } from "./candidates.ts";
 import { reachOf } from "./columns.ts";
-import { type Fragment, fragmentOf } from "./fragment.ts";
 import { ladderTables, titledTables } from "./frames.ts";
 import { findLattices } from "./lattices.ts";
-import { centreY, firstWhere, heightOf, neighbours, shareOf, widthOf } from "./measures.ts";
 import { type PhraseLine, phraseLines } from "./phrases.ts";
 import { ruledTable } from "./ruled-table.ts";
 import { RunPool } from "./run-pool.ts";
 import { type Sheet, sheetOf } from "./sheet.ts";
+import { type TablePart, tablePartOf } from "./table-part.ts";
 import { isFigure } from "./wording.ts";
 import { zonesOf } from "./zones.ts";
 
@@ -18,7 +18,7 @@ import { zonesOf } from "./zones.ts";
 const HEADER_RISE = 2.2;
 
 /** Adds a header that stands above the frame: a line with one label over each column. */
-function withHeaderAbove(table: Fragment, pool: RunPool, sheet: Sheet): Fragment {
+function withHeaderAbove(table: TablePart, pool: RunPool, sheet: Sheet): TablePart {
   if (table.headerStandsOut || table.columns.length < 3) return table;
   const area = { ...table, y0: table.y0 - HEADER_RISE * (table.runs[0]?.size ?? 0), y1: table.y0 };
   const line = phraseLines(pool.within(area), sheet).at(-1);
@@ -36,7 +36,7 @@ function withHeaderAbove(table: Fragment, pool: RunPool, sheet: Sheet): Fragment
   }));
   if (labels.some(({ left, right }) => left < right) || neighbours(labels).some(([a, b]) => a.left === b.left))
     return table;
-  return fragmentOf({
+  return tablePartOf({
     ...table,
     area: { x0: table.x0, x1: table.x1, y0: line.y0, y1: table.y1 },
     runs: [...line.runs, ...table.runs],
@@ -46,10 +46,10 @@ function withHeaderAbove(table: Fragment, pool: RunPool, sheet: Sheet): Fragment
 }
 
 /** Smaller lattices go first, so that a table in a framed page gets its runs before the frame does. */
-function framedTables(runs: TextRun[], sheet: Sheet): Fragment[] {
+function framedTables(runs: TextRun[], sheet: Sheet): TablePart[] {
   const pool = new RunPool(runs);
   const found = findLattices(sheet)
-    .sort((a, b) => widthOf(a) * heightOf(a) - widthOf(b) * heightOf(b))
+    .sort((a, b) => areaOf(a) - areaOf(b))
     .flatMap((lattice) => {
       const table = ruledTable(lattice, pool.within(lattice), sheet);
       return table ? pool.take(table) : [];
@@ -60,7 +60,7 @@ function framedTables(runs: TextRun[], sheet: Sheet): Fragment[] {
 }
 
 /** No table reaches across another. */
-function cutAround(lines: PhraseLine[], tables: Fragment[]): PhraseLine[][] {
+function cutAround(lines: PhraseLine[], tables: TablePart[]): PhraseLine[][] {
   const zone = unionOf(lines);
   const cuts = tables
     .filter((table) => overlapX(table, zone) > widthOf(table) / 2)
@@ -69,7 +69,7 @@ function cutAround(lines: PhraseLine[], tables: Fragment[]): PhraseLine[][] {
   return [...Map.groupBy(lines, (line) => firstWhere(cuts, (cut) => cut > line.middle)).values()];
 }
 
-function alignedTables(runs: TextRun[], besides: Fragment[], sheet: Sheet): Fragment[] {
+function alignedTables(runs: TextRun[], besides: TablePart[], sheet: Sheet): TablePart[] {
   const taken = new Set(besides.flatMap((table) => table.runs));
   const free = runs.filter((run) => !taken.has(run) && !run.angle && !run.slanted);
   return zonesOf(free, sheet)
@@ -79,7 +79,7 @@ function alignedTables(runs: TextRun[], besides: Fragment[], sheet: Sheet): Frag
 }
 
 /** A frame round a row or two, or round figures without labels, may be a part of a table that is otherwise unruled. */
-const mayBePart = ({ table, isRuled }: Fragment): boolean =>
+const mayBePart = ({ table, isRuled }: TablePart): boolean =>
   !isRuled ||
   table.rows.length <= 2 ||
   table.header_rows === 0 ||
@@ -88,7 +88,7 @@ const mayBePart = ({ table, isRuled }: Fragment): boolean =>
 /** With fewer of its runs outside the frames, an aligned table has merely picked up a neighbouring line. */
 const LEAST_UNFRAMED_SHARE = 0.25;
 
-function withoutParts(framed: Fragment[], runs: TextRun[], sheet: Sheet): Fragment[] {
+function withoutParts(framed: TablePart[], runs: TextRun[], sheet: Sheet): TablePart[] {
   if (!framed.some(mayBePart)) return framed;
   const inGrids = new Set(framed.flatMap((table) => (table.isRuled ? table.runs : [])));
   const wholes = alignedTables(
@@ -100,11 +100,11 @@ function withoutParts(framed: Fragment[], runs: TextRun[], sheet: Sheet): Fragme
   return framed.filter((table) => shareOf(table.runs, (run) => inWholes.has(run)) < 0.9);
 }
 
-const isHeadedNumbers = ({ table, cells }: Fragment): boolean =>
+const isHeadedNumbers = ({ table, cells }: TablePart): boolean =>
   table.header_rows > 0 && shareOf(cells, ({ text }) => isFigure(text)) > 0.3;
 
 /** A ladder stands for the aligned tables within it, unless one of those reaches beyond it. Figures under a header need none. */
-function withLadders(aligned: Fragment[], pool: RunPool, sheet: Sheet): Fragment[] {
+function withLadders(aligned: TablePart[], pool: RunPool, sheet: Sheet): TablePart[] {
   const settled = aligned.filter(isHeadedNumbers);
   return ladderTables(pool, settled, sheet).reduce((tables, ladder) => {
     const runs = new Set(ladder.runs);

@@ -1,12 +1,13 @@
 import { type Box, unionOf } from "@deepread/core";
 import type { Block, OutlinedBlock } from "../layout/model.ts";
+import { fold } from "../text.ts";
 import { reachOf } from "./columns.ts";
-import { cellRows, type Fragment, isFragment } from "./fragment.ts";
 import type { PlacedCell } from "./grid.ts";
 import { headedBy, mendedCells, type Sequel, sequelOf } from "./sequel.ts";
-import { gistOf, isAmount, isContinued, isUnits, joinWrapped, withoutContinued } from "./wording.ts";
+import { cellRows, isTablePart, type TablePart } from "./table-part.ts";
+import { isAmount, isContinued, isUnits, joinWrapped, withoutContinued } from "./wording.ts";
 
-type TableBlock = Block & { region: Fragment };
+type TableBlock = Block & { region: TablePart };
 
 /** A table as it grows over its pages. */
 export interface Chain {
@@ -26,7 +27,7 @@ const LONGEST_TITLE = 200;
 const PAGE_END_NOTE = /^(?:see|the) (?:the )?(?:accompanying |combined )?notes|^\(?(?:\w{1,2}\)|[*†])/i;
 
 export const isTableBlock = (block: OutlinedBlock | undefined): block is TableBlock =>
-  block?.kind === "table" && isFragment(block.region);
+  block?.kind === "table" && isTablePart(block.region);
 const pageOf = (block: OutlinedBlock): number => (block.kind === "heading" ? (block.boxes[0]?.page ?? 0) : block.page);
 
 function asFurniture(text: string, boxes: Box[]): Block {
@@ -44,7 +45,7 @@ function interludeOf(between: OutlinedBlock[], page: number, titles: string): Ou
   const isAnnounced = between.some((block) => block.kind !== "furniture" && saysContinued(block));
   const interlude: OutlinedBlock[] = [];
   for (const block of between) {
-    const isRepeated = titles.includes(gistOf(withoutContinued(block.text)));
+    const isRepeated = titles.includes(fold(withoutContinued(block.text)));
     if (block.kind === "furniture") interlude.push(block);
     else if (block.kind === "figure") return undefined;
     else if (saysContinued(block) || (pageOf(block) > page && isRepeated)) interlude.push(demoted(block));
@@ -70,13 +71,13 @@ const lastRowOf = ({ cells, pages }: Chain): PlacedCell[] =>
   cells.slice(-LAST_CELLS).filter((cell) => cell.bottom === pages.length - 1);
 
 /** Whether text at the top of the next page lies in one of the table's later columns, as the end of a wrapped cell does. */
-function isRestOfCell(block: OutlinedBlock, { columns }: Fragment, page: number): block is Block {
+function isRestOfCell(block: OutlinedBlock, { columns }: TablePart, page: number): block is Block {
   if (block.kind !== "text" || block.page <= page || saysContinued(block) || isUnits(block.text)) return false;
   const { left, right } = reachOf(columns, block);
   return left > 0 && left === right && Math.abs(block.x0 - (columns[left]?.x0 ?? 0)) < (block.lines[0]?.size ?? 0);
 }
 
-function addToLastRow(chain: Chain, { columns }: Fragment, block: Block): void {
+function addToLastRow(chain: Chain, { columns }: TablePart, block: Block): void {
   const { left } = reachOf(columns, block);
   const cell = lastRowOf(chain).find((cell) => cell.left <= left && left <= cell.right);
   const row = chain.pages.length - 1;
@@ -110,7 +111,7 @@ export function follow(blocks: OutlinedBlock[], start: number, first: TableBlock
   addRows(chain, cellRows(first.region.cells), first.page);
   const opening = blocks.slice(Math.max(0, start - MOST_BLOCKS_AROUND), start);
   const sinceTable = opening.slice(opening.findLastIndex(isTableBlock) + 1);
-  const titles = sinceTable.map(({ text }) => gistOf(text.slice(0, 2 * LONGEST_TITLE))).join("");
+  const titles = sinceTable.map(({ text }) => fold(text.slice(0, 2 * LONGEST_TITLE))).join("");
   let head = first.region;
   for (let end = start, page = first.page; ; page++) {
     const ahead = blocks.slice(end + 1, end + 2 * MOST_BLOCKS_AROUND);

@@ -1,13 +1,13 @@
-import { overlapX, type Rect, type TextRun } from "@deepread/core";
+import { centreY, overlapX, type Rect, type TextRun, widthOf } from "@deepread/core";
+import { clusters, countOf } from "../collections.ts";
 import { ladderTable, titledTable } from "./aligned-table.ts";
 import { isTitled } from "./captions.ts";
-import type { Fragment } from "./fragment.ts";
-import { centreY, clusters, countOf, widthOf } from "./measures.ts";
 import { hasAmounts, lineText, type PhraseLine, phraseLines } from "./phrases.ts";
 import { type Stroke, strokesBetween } from "./rulings.ts";
 import type { RunPool } from "./run-pool.ts";
 import type { Sheet } from "./sheet.ts";
-import { isCaption, isFigureCaption } from "./wording.ts";
+import type { TablePart } from "./table-part.ts";
+import { isFigureCaption, isTableCaption } from "./wording.ts";
 
 // In ems.
 /** From a caption's first line to the rule above it, or past its other lines to the rule below. */
@@ -47,7 +47,7 @@ function interrupts(lines: PhraseLine[], band: Rect): boolean {
   return (
     isFarFromRules ||
     countOf(lines, isProse) >= Math.min(2, lines.length + 1) ||
-    lines.some((line) => sticksOut(line) || isCaption(lineText(line)) || isFigureCaption(lineText(line)))
+    lines.some((line) => sticksOut(line) || isTableCaption(lineText(line)) || isFigureCaption(lineText(line)))
   );
 }
 
@@ -76,14 +76,14 @@ function hasRowsOutside(frame: Rect, em: number, pool: RunPool, sheet: Sheet): b
   const above = linesIn({ ...frame, y0: frame.y0 - NEXT_ROW * em, y1: frame.y0 }, pool, sheet).at(-1);
   const [below] = linesIn({ ...frame, y0: frame.y1, y1: frame.y1 + NEXT_ROW * em }, pool, sheet);
   const isRow = (line: PhraseLine | undefined): boolean =>
-    line !== undefined && line.phrases.length > 1 && !isCaption(lineText(line));
+    line !== undefined && line.phrases.length > 1 && !isTableCaption(lineText(line));
   return (
     (isRow(above) && (above?.phrases.length ?? 0) > 2) || (isRow(below) && below !== undefined && hasAmounts(below))
   );
 }
 
 /** Tables between level rules, beside a caption that says "Table". Their extent is certain, however little lines up in them. */
-export function titledTables(runs: TextRun[], pool: RunPool, sheet: Sheet): Fragment[] {
+export function titledTables(runs: TextRun[], pool: RunPool, sheet: Sheet): TablePart[] {
   const captions = runs.filter((run) => !run.angle && isTitled(run.text)).slice(0, MOST_FRAMES);
   return captions.flatMap((caption) => {
     const { size: em } = caption;
@@ -111,7 +111,7 @@ const LEAST_RUNGS = 4;
 const SHORTEST_RUNG = 100;
 
 /** Tables with a rule of one length under each row. The rules hold them together where the rows alone do not line up. */
-export function ladderTables(pool: RunPool, settled: Rect[], sheet: Sheet): Fragment[] {
+export function ladderTables(pool: RunPool, settled: Rect[], sheet: Sheet): TablePart[] {
   const isFree = ({ at, from, to }: Stroke): boolean =>
     !settled.some(({ x0, y0, x1, y1 }) => y0 < at && at < y1 && from < x1 && to > x0);
   const long = sheet.horizontal.filter((rule) => rule.to - rule.from > SHORTEST_RUNG && isFree(rule));

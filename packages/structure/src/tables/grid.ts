@@ -1,5 +1,5 @@
 import type { TableCell, TableRow } from "@deepread/core";
-import { firstWhere } from "./measures.ts";
+import { firstWhere } from "../collections.ts";
 
 /** A cell by its place; the ends are included. */
 export interface PlacedCell {

@@ -1,5 +1,5 @@
-import { unionOf } from "@deepread/core";
-import { neighbours, shareOf, widthOf } from "./measures.ts";
+import { unionOf, widthOf } from "@deepread/core";
+import { neighbours, shareOf } from "../collections.ts";
 import { hasAmounts, type PhraseLine } from "./phrases.ts";
 import { lengthWithin, passes, strokesBetween } from "./rulings.ts";
 import type { Sheet } from "./sheet.ts";

@@ -1,6 +1,7 @@
+import { centreX, widthOf } from "@deepread/core";
+import { countOf, neighbours } from "../collections.ts";
 import { type Column, type Reach, reachOf } from "./columns.ts";
 import type { PlacedCell } from "./grid.ts";
-import { centreX, countOf, neighbours, widthOf } from "./measures.ts";
 import type { Phrase, PhraseLine } from "./phrases.ts";
 import { lengthWithin, passes, type Stroke, strokesBetween } from "./rulings.ts";
 import type { Sheet } from "./sheet.ts";

@@ -1,5 +1,5 @@
+import { countOf } from "../collections.ts";
 import { type Draft, evidenceOf } from "./evidence.ts";
-import { cellRows } from "./fragment.ts";
 import {
   flowsDown,
   isChart,
@@ -14,8 +14,8 @@ import {
   isSideBySide,
   isTooSlight,
 } from "./look-alikes.ts";
-import { countOf } from "./measures.ts";
 import { isDrawnOn, type Sheet } from "./sheet.ts";
+import { cellRows } from "./table-part.ts";
 
 const LOOK_ALIKES = [
   isTooSlight,

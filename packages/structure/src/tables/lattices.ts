@@ -1,6 +1,6 @@
 import type { Rect } from "@deepread/core";
+import { clusters, firstWhere, median } from "../collections.ts";
 import type { PlacedCell } from "./grid.ts";
-import { clusters, firstWhere, median } from "./measures.ts";
 import { lengthWithin, type Rulings, type Stroke, strokesBetween } from "./rulings.ts";
 
 export type Compartment = Omit<PlacedCell, "text">;

@@ -1,5 +1,5 @@
 import { overlapX, type TextRun } from "@deepread/core";
-import { neighbours } from "./measures.ts";
+import { neighbours } from "../collections.ts";
 
 // All in ems.
 /** Takes in most raised and lowered marks, but not a cell centred between two lines. */

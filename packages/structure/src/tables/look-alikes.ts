@@ -1,14 +1,15 @@
-import { unionOf } from "@deepread/core";
+import { centreX, heightOf, unionOf, widthOf } from "@deepread/core";
+import { countOf, median, neighbours, shareOf } from "../collections.ts";
+import { startsInLowerCase } from "../text.ts";
 import { pitch } from "./candidates.ts";
 import { hasAxis } from "./charts.ts";
 import { reachOf } from "./columns.ts";
 import type { Evidence } from "./evidence.ts";
-import { cellRows } from "./fragment.ts";
-import { centreX, countOf, heightOf, median, neighbours, shareOf, widthOf } from "./measures.ts";
 import { hasAmounts, type Phrase, type PhraseLine } from "./phrases.ts";
 import { strokesBetween } from "./rulings.ts";
 import { isChartArea, isDrawnOn } from "./sheet.ts";
-import { isBullet, isFigure, isMarker, startsInLowerCase } from "./wording.ts";
+import { cellRows } from "./table-part.ts";
+import { isBullet, isFigure, isMarker } from "./wording.ts";
 
 export function isTooSlight({ rows, header, columns, isRuled, isNumeric, body, lines }: Evidence): boolean {
   const hasHeader = header.length >= 2;

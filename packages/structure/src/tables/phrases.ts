@@ -1,17 +1,9 @@
 import { type Rect, type TextRun, unionOf } from "@deepread/core";
+import { asSuperscript } from "../text.ts";
 import { groupIntoLines, isMarkOn, middleOf } from "./lines.ts";
 import { passes, strokesBetween } from "./rulings.ts";
 import type { Sheet } from "./sheet.ts";
-import {
-  asSuperscript,
-  isAmount,
-  isBullet,
-  isCurrencySign,
-  isFigure,
-  isFigureEnding,
-  isMarker,
-  tightened,
-} from "./wording.ts";
+import { isAmount, isBullet, isCurrencySign, isFigure, isFigureEnding, isMarker, tightened } from "./wording.ts";
 
 /** Words that stand together on a line: at most one line of one cell. */
 export interface Phrase extends Rect {

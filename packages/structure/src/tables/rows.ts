@@ -1,12 +1,13 @@
-import { unionOf } from "@deepread/core";
+import { centreX, unionOf, widthOf } from "@deepread/core";
+import { countOf, groupWhile, neighbours, shareOf } from "../collections.ts";
+import { startsInLowerCase } from "../text.ts";
 import { pitch, WRAP_PITCH } from "./candidates.ts";
 import { type Column, type Reach, reachOf } from "./columns.ts";
 import type { PlacedCell } from "./grid.ts";
-import { centreX, countOf, neighbours, shareOf, widthOf } from "./measures.ts";
 import { hasAmounts, type Phrase, type PhraseLine } from "./phrases.ts";
 import { passes, strokesBetween } from "./rulings.ts";
 import type { Sheet } from "./sheet.ts";
-import { endsMidPhrase, isFigure, joinWrapped, startsInLowerCase } from "./wording.ts";
+import { isFigure, joinWrapped, labelBreaksOff } from "./wording.ts";
 
 interface Entry extends Reach {
   phrase: Phrase;
@@ -69,7 +70,7 @@ function isOneRow(band: BodyLine[]): boolean {
   const texts = band.flatMap(({ entries }) => entries.map(({ phrase }) => phrase.text));
   const wraps =
     band.slice(1).some(({ entries }) => entries.some(({ phrase }) => startsInLowerCase(phrase.text))) ||
-    texts.some(endsMidPhrase);
+    texts.some(labelBreaksOff);
   const level = countOf(labelled, (line) => line.hasData);
   return (
     level < 2 ||
@@ -80,11 +81,7 @@ function isOneRow(band: BodyLine[]): boolean {
 
 /** The bands that are one row each, in a table with a rule under nearly every row. */
 function ruledRows(lines: BodyLine[]): Map<BodyLine, BodyLine[]> {
-  const bands: BodyLine[][] = [];
-  for (const line of lines) {
-    if (line.parted || bands.length === 0) bands.push([]);
-    bands.at(-1)?.push(line);
-  }
+  const bands = groupWhile(lines, (_, line) => !line.parted);
   const rows = bands.filter(isOneRow);
   const isHabit = bands.length >= 2 && rows.length >= 0.7 * bands.length && rows.flat().length >= 0.5 * lines.length;
   return new Map(isHabit ? rows.flatMap((row) => row.map((line) => [line, row] as const)) : []);
@@ -120,13 +117,13 @@ function habitsOf(lines: BodyLine[], stub: Column): Habits {
 }
 
 const isRestOf = (upper: string, lower: string): boolean =>
-  /^\p{Lu}.*\s.*[^:]$/u.test(upper) && (endsMidPhrase(upper) || /^\p{Ll}{2,}\b/u.test(lower));
+  /^\p{Lu}.*\s.*[^:]$/u.test(upper) && (labelBreaksOff(upper) || /^\p{Ll}{2,}\b/u.test(lower));
 
 /** Whether the lower label reads as the rest of the upper one. */
 function labelRunsOn(upper: Phrase, lower: Phrase, stub: Column): boolean {
   if (/[:：]$/.test(upper.text)) return false;
   if (
-    endsMidPhrase(upper.text) ||
+    labelBreaksOff(upper.text) ||
     (startsInLowerCase(lower.text) && !startsInLowerCase(upper.text) && upper.x1 - upper.x0 > 0.5 * (stub.x1 - stub.x0))
   )
     return true;
@@ -157,7 +154,7 @@ function continuesRow(row: BodyLine[], line: BodyLine, habits: Habits): boolean 
   if (!hasData) return labelRunsOn(label, line.label, habits.stub);
   if (line.hasData)
     return line.entries.every(({ phrase }) => startsInLowerCase(phrase.text)) && !startsInLowerCase(label.text);
-  return endsMidPhrase(label.text) || (/^[\p{Ll}(]/u.test(line.label.text) && !startsInLowerCase(label.text));
+  return labelBreaksOff(label.text) || (/^[\p{Ll}(]/u.test(line.label.text) && !startsInLowerCase(label.text));
 }
 
 /** Bounds the work on a cell that never ends. */

@@ -1,7 +1,6 @@
-import type { TextRun } from "@deepread/core";
+import { centreX, centreY, type TextRun, widthOf } from "@deepread/core";
 import type { PlacedCell } from "./grid.ts";
 import { type Compartment, compartmentAt, type Lattice } from "./lattices.ts";
-import { centreX, centreY, widthOf } from "./measures.ts";
 import { lineText, type PhraseLine, phraseLines } from "./phrases.ts";
 import type { Sheet } from "./sheet.ts";
 import { hasCjk, joinWrapped } from "./wording.ts";

@@ -1,26 +1,25 @@
-import { type TextRun, unionOf } from "@deepread/core";
+import { centreY, type TextRun, unionOf, widthOf } from "@deepread/core";
+import { countOf, neighbours, shareOf } from "../collections.ts";
+import { startsInLowerCase } from "../text.ts";
 import { alignedTable } from "./aligned-table.ts";
 import { type Column, reachOf } from "./columns.ts";
-import { cellRows, type Fragment, fragmentOf } from "./fragment.ts";
 import type { PlacedCell } from "./grid.ts";
-
 import type { Lattice } from "./lattices.ts";
-import { centreY, countOf, neighbours, shareOf, widthOf } from "./measures.ts";
 import { type Phrase, type PhraseLine, phraseLines, runsOf } from "./phrases.ts";
 import { bodyCells } from "./rows.ts";
 import { cellsOf, type RuledCell } from "./ruled-cells.ts";
 import { lengthWithin, strokesBetween } from "./rulings.ts";
 import { isChartArea, isDrawnOn, type Sheet, standsOut } from "./sheet.ts";
+import { cellRows, type TablePart, tablePartOf } from "./table-part.ts";
 import {
-  endsMidPhrase,
   hasCjk,
   isAmount,
   isBullet,
-  isCaption,
   isFigure,
+  isTableCaption,
   isUnits,
   joinWrapped,
-  startsInLowerCase,
+  labelBreaksOff,
 } from "./wording.ts";
 
 /** A chart's grid holds a few labels; a form still to be filled in has its header and its stub. */
@@ -50,7 +49,7 @@ function stacksWords(row: RuledCell[]): boolean {
   if (!first || others.length === 0 || first.lines.length < 3 || hasCjk(first.text)) return false;
   const wraps = neighbours(first.lines.map((line) => line.phrases[0].text)).some(
     ([above, below]) =>
-      endsMidPhrase(above) || isBullet(below.charAt(0)) || startsInLowerCase(below) !== startsInLowerCase(above),
+      labelBreaksOff(above) || isBullet(below.charAt(0)) || startsInLowerCase(below) !== startsInLowerCase(above),
   );
   const tops = new Set(first.lines.map(({ middle }) => Math.round(middle / 2)));
   const isLevel = ({ lines }: RuledCell): boolean =>
@@ -97,7 +96,7 @@ function headerRowCount(rows: RuledCell[][]): number {
 function withoutCaptionAndNotes(rows: RuledCell[][]): RuledCell[][] {
   const loneText = (row: RuledCell[] = []): string =>
     row.length === 1 && row[0]?.top === row[0]?.bottom ? (row[0]?.text ?? "") : "";
-  const start = rows.findIndex((row) => !isCaption(loneText(row)) && !isUnits(loneText(row)));
+  const start = rows.findIndex((row) => !isTableCaption(loneText(row)) && !isUnits(loneText(row)));
   const hasNotes =
     /^(?:notes?|sources?)\s?:|^(?:\d|n\/a)\s\w.{40}/i.test(loneText(rows.at(-1))) && rows.at(-1)?.[0]?.left === 0;
   return rows.slice(Math.max(start, 0), hasNotes ? -1 : undefined);
@@ -172,7 +171,7 @@ function lacksColumnRules(body: RuledCell[], columns: Column[]): boolean {
 }
 
 /** The table that a lattice frames, unless it is a chart or a page's frame. */
-export function ruledTable(lattice: Lattice, inside: TextRun[], sheet: Sheet): Fragment | undefined {
+export function ruledTable(lattice: Lattice, inside: TextRun[], sheet: Sheet): TablePart | undefined {
   const rows = withoutCaptionAndNotes(cellRows(cellsOf(lattice, inside, sheet)));
   const all = rows.flat();
   if (!isFilledLikeTable(all, lattice, sheet)) return undefined;
@@ -187,7 +186,7 @@ export function ruledTable(lattice: Lattice, inside: TextRun[], sheet: Sheet): F
   // Turned labels are in no line, and would be lost if the lines were read anew.
   const [labels = [], below = []] =
     upright.length < runs.length ? [header, body].map(withoutLines) : readCells(header, body, columns, lattice, sheet);
-  return fragmentOf({
+  return tablePartOf({
     area: unionOf([{ x0: lattice.x0, x1: lattice.x1, y0, y1 }, ...runs]),
     page: sheet.page,
     runs,

@@ -1,5 +1,5 @@
-import { type PositionedPage, type Rect, unionOf } from "@deepread/core";
-import { centreX, centreY, clusters, firstWhere, heightOf, shareOf, widthOf } from "./measures.ts";
+import { centreX, centreY, heightOf, type PositionedPage, type Rect, unionOf, widthOf } from "@deepread/core";
+import { clusters, firstWhere, shareOf } from "../collections.ts";
 
 /** A straight line: `at` is y for a horizontal one, which runs over x from `from` to `to`. */
 export interface Stroke {

@@ -1,5 +1,5 @@
-import type { Rect, TextRun } from "@deepread/core";
-import { centreX, centreY, firstWhere } from "./measures.ts";
+import { centreX, centreY, type Rect, type TextRun } from "@deepread/core";
+import { firstWhere } from "../collections.ts";
 
 /** A page's runs, as tables take them one after another. */
 export class RunPool {

@@ -1,8 +1,10 @@
+import { centreX } from "@deepread/core";
+import { countOf, neighbours, shareOf } from "../collections.ts";
+import { fold, startsInLowerCase } from "../text.ts";
 import type { Column } from "./columns.ts";
-import { cellRows, type Fragment } from "./fragment.ts";
 import type { PlacedCell } from "./grid.ts";
-import { centreX, countOf, neighbours, shareOf } from "./measures.ts";
-import { gistOf, isAmount, isFigure, joinWrapped, opensItem, startsInLowerCase, withoutContinued } from "./wording.ts";
+import { cellRows, type TablePart } from "./table-part.ts";
+import { isAmount, isFigure, joinWrapped, opensItem, withoutContinued } from "./wording.ts";
 
 /** What a later page adds to a table. */
 export interface Sequel {
@@ -18,7 +20,7 @@ const LEAST_SHARED_LETTERS = 0.85;
 const BORDER_DRIFT = 6;
 
 function readAlike(a: PlacedCell[], b: PlacedCell[]): boolean {
-  const [first = "", second = ""] = [a, b].map((row) => gistOf(row.map(({ text }) => withoutContinued(text)).join("")));
+  const [first = "", second = ""] = [a, b].map((row) => fold(row.map(({ text }) => withoutContinued(text)).join("")));
   if (first === second) return true;
   if (first.replace(/\D/g, "") !== second.replace(/\D/g, "")) return false;
   const pairs = (text: string): string[] => neighbours([...text]).map((pair) => pair.join(""));
@@ -42,7 +44,7 @@ function repeatedRowCount(first: PlacedCell[][], later: PlacedCell[][], headerRo
   return 0;
 }
 
-function hasOwnHeader({ table, headerStandsOut }: Fragment, rows: PlacedCell[][]): boolean {
+function hasOwnHeader({ table, headerStandsOut }: TablePart, rows: PlacedCell[][]): boolean {
   const labels = rows
     .slice(0, table.header_rows)
     .flat()
@@ -58,20 +60,20 @@ function hasOwnHeader({ table, headerStandsOut }: Fragment, rows: PlacedCell[][]
 }
 
 // A table's box is as the page shows it, which may be sideways; its columns are as it is read.
-const leftOf = ({ columns }: Fragment): number => columns[0]?.x0 ?? 0;
-const rightOf = ({ columns }: Fragment): number => columns.at(-1)?.x1 ?? 0;
+const leftOf = ({ columns }: TablePart): number => columns[0]?.x0 ?? 0;
+const rightOf = ({ columns }: TablePart): number => columns.at(-1)?.x1 ?? 0;
 
 type Placing = (cell: PlacedCell) => PlacedCell | undefined;
 
 /** Facing pages have different margins, so the later page is tried both as it lies and moved under the first. */
-const shiftsOf = (first: Fragment, later: Fragment): number[] => [
+const shiftsOf = (first: TablePart, later: TablePart): number[] => [
   0,
   leftOf(first) - leftOf(later),
   rightOf(first) - rightOf(later),
 ];
 
 const byBorders =
-  (first: Fragment, later: Fragment, shift: number): Placing =>
+  (first: TablePart, later: TablePart, shift: number): Placing =>
   (cell) => {
     const isAt = (border: number, own = Infinity): boolean => Math.abs(border - own - shift) < BORDER_DRIFT;
     const left = first.columns.findIndex(({ x0 }) => isAt(x0, later.columns[cell.left]?.x0));
@@ -79,7 +81,7 @@ const byBorders =
     return left >= 0 && right >= left ? { ...cell, left, right } : undefined;
   };
 
-function byOverlap(first: Fragment, later: Fragment, shift: number): Placing {
+function byOverlap(first: TablePart, later: TablePart, shift: number): Placing {
   const overlap = (a: Column, b: Column): number => Math.min(a.x1, b.x1 + shift) - Math.max(a.x0, b.x0 + shift);
   const places = later.columns.map((column) => {
     const overlaps = first.columns.map((other) => overlap(other, column));
@@ -91,7 +93,7 @@ function byOverlap(first: Fragment, later: Fragment, shift: number): Placing {
 }
 
 /** Under the same header, or at the same width, columns may be sized anew on each page. */
-function isSameShape(first: Fragment, later: Fragment, repeatsHeader: boolean): boolean {
+function isSameShape(first: TablePart, later: TablePart, repeatsHeader: boolean): boolean {
   if (first.columns.length !== later.columns.length) return false;
   const width = rightOf(first) - leftOf(first);
   const drift = (column: Column, index: number): number =>
@@ -100,7 +102,7 @@ function isSameShape(first: Fragment, later: Fragment, repeatsHeader: boolean): 
 }
 
 /** The rows that `later` adds to the table that begins with `first`, if it is the same table. */
-export function sequelOf(first: Fragment, later: Fragment, saysContinued: boolean): Sequel | undefined {
+export function sequelOf(first: TablePart, later: TablePart, saysContinued: boolean): Sequel | undefined {
   const rows = cellRows(later.cells);
   const repeated = repeatedRowCount(cellRows(first.cells), rows, first.table.header_rows);
   const awaitsHeader = first.table.header_rows > first.table.rows.length;
@@ -138,7 +140,7 @@ export function mendedCells(above: PlacedCell[], row: PlacedCell[]): Map<PlacedC
 }
 
 /** A ruled header that the page break parted from its lower rows and its body, put back on top of them. */
-export function headedBy(top: Fragment, later: Fragment): Fragment | undefined {
+export function headedBy(top: TablePart, later: TablePart): TablePart | undefined {
   const isHeaderAlone =
     top.isRuled &&
     later.isRuled &&

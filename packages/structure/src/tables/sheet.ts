@@ -1,6 +1,16 @@
-import { overlapX, overlapY, type PositionedPage, type Rect, type TextRun } from "@deepread/core";
+import {
+  centreX,
+  centreY,
+  heightOf,
+  overlapX,
+  overlapY,
+  type PositionedPage,
+  type Rect,
+  type TextRun,
+  widthOf,
+} from "@deepread/core";
+import { countOf, firstWhere } from "../collections.ts";
 import { barChartsOf } from "./charts.ts";
-import { centreX, centreY, countOf, firstWhere, heightOf, widthOf } from "./measures.ts";
 import { type Rulings, rulingsOf } from "./rulings.ts";
 
 /** All that is on a page besides its text. */

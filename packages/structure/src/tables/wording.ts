@@ -26,9 +26,6 @@ export const isFigure = (text: string): boolean =>
 export const tightened = (text: string): string =>
   isFigure(text) ? text.replace(/(?<=[$€£¥(])\s+|\s+(?=[)%])/g, "") : text;
 
-export const asSuperscript = (text: string): string =>
-  text.replace(/\d/g, (digit) => "⁰¹²³⁴⁵⁶⁷⁸⁹".charAt(Number(digit)));
-
 export const isFigureCaption = (text: string): boolean => /^(?:fig(?:ure|\.)|chart|图)\s*[A-Z]?[.-]?\d/i.test(text);
 
 export const isYear = (text: string): boolean => YEAR.test(text);
@@ -41,7 +38,7 @@ export const isMarker = (text: string): boolean =>
     text,
   );
 
-export const isCaption = (text: string): boolean =>
+export const isTableCaption = (text: string): boolean =>
   /^(?:(?:table|tab\.|tableau|tabelle|tabla)\s*(?:[a-z]?[.-]?\d|[ivx]+\b|:)|[续附]?表\s*[\d一二三四五六七八九十A-Z])/i.test(
     text,
   );
@@ -69,10 +66,8 @@ const LONGEST_UNITS = 130;
 export const isUnits = (text: string): boolean =>
   text.length <= LONGEST_UNITS && UNITS.test(text) && !/\w[.:]$/.test(text);
 
-export const startsInLowerCase = (text: string): boolean => /^\p{Ll}/u.test(text);
-
 /** No label ends on a comma or a small joining word. */
-export const endsMidPhrase = (text: string): boolean =>
+export const labelBreaksOff = (text: string): boolean =>
   /(?:[,&/、，(（]|\p{L}-|\s(?:and|or|of|to|for|from|in|on|by|with|the|at|per))$/u.test(text);
 
 export const hasCjk = (text: string): boolean => CJK.test(text);
@@ -103,9 +98,6 @@ const CONTINUED =
 
 export const isContinued = (text: string): boolean => CONTINUED.test(text);
 export const withoutContinued = (text: string): string => text.replace(CONTINUED, "");
-
-/** Letters and digits alone, for comparing. */
-export const gistOf = (text: string): string => text.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
 
 /** How the rows of a Chinese statement begin. */
 export const opensItem = (text: string): boolean =>

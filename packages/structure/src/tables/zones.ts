@@ -1,9 +1,10 @@
-import { type TextRun, unionOf } from "@deepread/core";
-import { centreX, clusters, countOf, median, neighbours, widthOf } from "./measures.ts";
+import { centreX, type TextRun, unionOf, widthOf } from "@deepread/core";
+import { clusters, countOf, median, neighbours } from "../collections.ts";
+import { startsInLowerCase } from "../text.ts";
 import { type Phrase, type PhraseLine, phraseLines, runsOf } from "./phrases.ts";
 import { strokesBetween } from "./rulings.ts";
 import type { Sheet } from "./sheet.ts";
-import { hasCjk, startsInLowerCase } from "./wording.ts";
+import { hasCjk } from "./wording.ts";
 
 /** Consecutive full lines of a paragraph, narrow enough to have another column beside them. */
 type Stack = Phrase[];

@@ -1,5 +1,6 @@
-import type { Rect } from "@deepread/core";
+import { heightOf, type Rect, widthOf } from "@deepread/core";
 import type { Raster } from "../../raster/raster.ts";
+import { boundsOf, intersectionOf } from "../../rectangles.ts";
 
 /** One byte a pixel, row by row; 0 is black. Rectangles on it are whole pixels, without their `x1` and `y1`. */
 export interface Bitmap {
@@ -11,37 +12,6 @@ export interface Bitmap {
 export const WHITE = 255;
 /** Four white bytes, read as one integer. */
 const ALL_WHITE = -1;
-
-export const widthOf = ({ x0, x1 }: Rect): number => x1 - x0;
-export const heightOf = ({ y0, y1 }: Rect): number => y1 - y0;
-export const areaOf = (rect: Rect): number => widthOf(rect) * heightOf(rect);
-export const boundsOf = ({ width, height }: { width: number; height: number }): Rect => ({
-  x0: 0,
-  y0: 0,
-  x1: width,
-  y1: height,
-});
-
-export const grown = ({ x0, y0, x1, y1 }: Rect, by: number): Rect => ({
-  x0: x0 - by,
-  y0: y0 - by,
-  x1: x1 + by,
-  y1: y1 + by,
-});
-
-export const scaled = ({ x0, y0, x1, y1 }: Rect, by: number): Rect => ({
-  x0: x0 * by,
-  y0: y0 * by,
-  x1: x1 * by,
-  y1: y1 * by,
-});
-
-/** Has no area when the two are apart. */
-export function intersectionOf(a: Rect, b: Rect): Rect {
-  const x0 = Math.max(a.x0, b.x0);
-  const y0 = Math.max(a.y0, b.y0);
-  return { x0, y0, x1: Math.max(x0, Math.min(a.x1, b.x1)), y1: Math.max(y0, Math.min(a.y1, b.y1)) };
-}
 
 function whiteBitmap(width: number, height: number): Bitmap {
   return { width, height, pixels: new Uint8Array(width * height).fill(WHITE) };

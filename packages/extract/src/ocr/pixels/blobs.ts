@@ -1,6 +1,6 @@
-import type { Rect } from "@deepread/core";
+import { heightOf, type Rect, widthOf } from "@deepread/core";
 import { weightedQuantile } from "../statistics.ts";
-import { type Bitmap, heightOf, whiteSkipper, widthOf } from "./bitmap.ts";
+import { type Bitmap, whiteSkipper } from "./bitmap.ts";
 import { INK_BELOW } from "./paper.ts";
 
 /** Ink that hangs together: a letter, a part of a Chinese character, a speck, a frame or a picture. */

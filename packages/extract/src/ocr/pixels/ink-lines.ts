@@ -1,6 +1,6 @@
-import { overlapY, type Rect, unionOf } from "@deepread/core";
+import { heightOf, overlapY, type Rect, unionOf, widthOf } from "@deepread/core";
 import { sumOf } from "../statistics.ts";
-import { type Bitmap, heightOf, WHITE, widthOf } from "./bitmap.ts";
+import { type Bitmap, WHITE } from "./bitmap.ts";
 import type { Blob } from "./blobs.ts";
 
 /** Glyphs that stand side by side: a line within a column, or within a cell. */

@@ -1,5 +1,5 @@
-import type { Rect } from "@deepread/core";
-import { type Bitmap, heightOf, histogramOf, levelAt, retone, shareBetween, WHITE, whiteSkipper } from "./bitmap.ts";
+import { heightOf, type Rect } from "@deepread/core";
+import { type Bitmap, histogramOf, levelAt, retone, shareBetween, WHITE, whiteSkipper } from "./bitmap.ts";
 import { INK_BELOW, isNegative } from "./paper.ts";
 
 /** A flat ground behind text, such as the header of a table. */

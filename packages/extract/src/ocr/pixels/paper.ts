@@ -1,4 +1,5 @@
-import { type Bitmap, boundsOf, histogramOf, levelAt, retone, shareBetween, WHITE } from "./bitmap.ts";
+import { boundsOf } from "../../rectangles.ts";
+import { type Bitmap, histogramOf, levelAt, retone, shareBetween, WHITE } from "./bitmap.ts";
 
 /** Pixels darker than this are ink, once the paper is white. Above the middle, so that thin strokes stay whole. */
 export const INK_BELOW = 160;

@@ -1,5 +1,6 @@
 import type { Rect } from "@deepread/core";
-import { type Bitmap, erase, grown, WHITE } from "./bitmap.ts";
+import { grown } from "../../rectangles.ts";
+import { type Bitmap, erase, WHITE } from "./bitmap.ts";
 import { INK_BELOW } from "./paper.ts";
 
 /** In glyph sizes: longer than a dash, a bracket or a stroke of a heading. */

@@ -1,6 +1,7 @@
-import { type Rect, unionOf } from "@deepread/core";
+import { areaOf, heightOf, type Rect, unionOf, widthOf } from "@deepread/core";
+import { grown } from "../../rectangles.ts";
 import type { PageToRead } from "../engine.ts";
-import { areaOf, type Bitmap, bitmapOf, erase, grown, heightOf, rotated, widthOf } from "./bitmap.ts";
+import { type Bitmap, bitmapOf, erase, rotated } from "./bitmap.ts";
 import { type Blob, findBlobs, glyphSizeOf, isGlyph, isSolid } from "./blobs.ts";
 import { denseShareOf, findInkLines, type InkLine } from "./ink-lines.ts";
 import { findLeaders } from "./leaders.ts";

@@ -1,5 +1,5 @@
-import type { Rect } from "@deepread/core";
-import { type Bitmap, heightOf, widthOf } from "./bitmap.ts";
+import { heightOf, type Rect, widthOf } from "@deepread/core";
+import type { Bitmap } from "./bitmap.ts";
 import { INK_BELOW } from "./paper.ts";
 
 /** In glyph sizes: how far a neighbour is looked for. */

@@ -1,8 +1,17 @@
-import { blankPage, type FlowItem, type PositionedPage, type Rect, type Table, type TextRun } from "@deepread/core";
+import {
+  blankPage,
+  type FlowItem,
+  heightOf,
+  type PositionedPage,
+  type Rect,
+  type Table,
+  type TextRun,
+  widthOf,
+} from "@deepread/core";
 import { Flow, oneLine } from "../../flow/flow.ts";
 import { addMarkdown } from "../../markdown/read-markdown.ts";
+import { ASCENT } from "../../rectangles.ts";
 import type { PageToRead } from "../engine.ts";
-import { heightOf, widthOf } from "../pixels/bitmap.ts";
 import { sumOf } from "../statistics.ts";
 
 /**
@@ -24,7 +33,6 @@ const HEADING_SIZES = [20, 16, 13, 11.5];
 const RULE = 0.4;
 /** In ems. */
 const LEADING = 1.2;
-const ASCENT = 0.8;
 const ROW_HEIGHT = 1.5;
 const GAP = 1;
 /** Of the page's sides, for text that comes without positions: clear of where running headers are looked for. */

@@ -1,4 +1,4 @@
-import { areaOf, heightOf, widthOf } from "../pixels/bitmap.ts";
+import { areaOf, heightOf, widthOf } from "@deepread/core";
 import { type Blob, extentOf } from "../pixels/blobs.ts";
 import type { Word } from "./recogniser.ts";
 

@@ -1,6 +1,7 @@
+import { holdsCentreOf } from "@deepread/core";
 import { denseShareOf } from "../pixels/ink-lines.ts";
 import { isSquare, withEnglish } from "./languages.ts";
-import { bandOf, holdsCentre } from "./phrases.ts";
+import { bandOf } from "./phrases.ts";
 import { type Reader, readLines } from "./read-sheet.ts";
 import { confidenceOf, SURE, type WordLine } from "./recogniser.ts";
 import type { Reading } from "./way-of-reading.ts";
@@ -31,7 +32,7 @@ export async function withMixedLines(reader: Reader, { sheet, languages, lines }
       : confidenceOf(again) >= CHINESE_LINE_CONFIDENCE.after && hanCountOf(again) > 1;
   const reread = await readLines(reader, sheet, suspects.map(bandOf), withEnglish(isChinesePage ? main : "chi_sim"));
   return lines.map((line) => {
-    const again = suspects.includes(line) && reread.find((other) => holdsCentre(bandOf(line), bandOf(other)));
+    const again = suspects.includes(line) && reread.find((other) => holdsCentreOf(bandOf(line), bandOf(other)));
     return again && isBetter(again, line) ? again : line;
   });
 }

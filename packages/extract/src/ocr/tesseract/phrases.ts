@@ -1,5 +1,5 @@
-import { overlapX, type Rect, unionOf } from "@deepread/core";
-import { type Bitmap, heightOf, widthOf } from "../pixels/bitmap.ts";
+import { centreY, heightOf, holdsCentreOf, overlapX, type Rect, unionOf, widthOf } from "@deepread/core";
+import type { Bitmap } from "../pixels/bitmap.ts";
 import type { Blob } from "../pixels/blobs.ts";
 import type { Sheet } from "../pixels/sheet.ts";
 import { exactHeightOf } from "../pixels/type-metrics.ts";
@@ -25,9 +25,11 @@ const SMALLEST_TYPE = 0.6;
 /** The engine's boxes are often too wide or too high, so it is only asked which ink a word belongs to. */
 export function phrasesOf(line: WordLine, { bitmap, blobs, rules, glyphSize }: Sheet): Phrase[] {
   const band = bandOf(line);
-  const ink = blobsAbout(blobs, band).filter((blob) => holdsCentre(band, blob) && heightOf(blob) <= 2 * heightOf(band));
+  const ink = blobsAbout(blobs, band).filter(
+    (blob) => holdsCentreOf(band, blob) && heightOf(blob) <= 2 * heightOf(band),
+  );
   const dividers = rules.filter(
-    (rule) => heightOf(rule) > widthOf(rule) && rule.y0 < middleY(band) && rule.y1 > middleY(band),
+    (rule) => heightOf(rule) > widthOf(rule) && rule.y0 < centreY(band) && rule.y1 > centreY(band),
   );
   const stretches = stretchesOf(ink, dividers);
   if (stretches.length === 0) return [];
@@ -44,7 +46,7 @@ export function phrasesOf(line: WordLine, { bitmap, blobs, rules, glyphSize }: S
   // Dashes, bullets and currency signs show neither size nor baseline.
   const hasLetters = ({ words }: Phrase): boolean => words.some(({ text }) => /[\p{L}\p{N}]/u.test(text));
   const size = glyphSize / GLYPH_EXTENT;
-  const model = phrases.find(hasLetters) ?? { size, baseline: middleY(band) + (X_HEIGHT * size) / 2 };
+  const model = phrases.find(hasLetters) ?? { size, baseline: centreY(band) + (X_HEIGHT * size) / 2 };
   return phrases.map((phrase) =>
     hasLetters(phrase) ? phrase : { ...phrase, size: model.size, baseline: model.baseline },
   );
@@ -62,13 +64,6 @@ function blobsAbout(blobs: Blob[], band: Rect): Blob[] {
     return low;
   };
   return blobs.slice(firstFrom(band.y0 - heightOf(band)), firstFrom(band.y1));
-}
-
-const middleY = ({ y0, y1 }: Rect): number => (y0 + y1) / 2;
-
-export function holdsCentre(outer: Rect, { x0, y0, x1, y1 }: Rect): boolean {
-  const [x, y] = [(x0 + x1) / 2, (y0 + y1) / 2];
-  return y >= outer.y0 && y <= outer.y1 && x >= outer.x0 && x <= outer.x1;
 }
 
 /** The line's bounds, without the words whose boxes reach into the lines above and below. */

@@ -1,8 +1,9 @@
-import { overlapX, overlapY, type Rect } from "@deepread/core";
-import { boundsOf, grown, heightOf, intersectionOf, stacked, widened, widthOf } from "../pixels/bitmap.ts";
+import { heightOf, holdsCentreOf, overlapX, overlapY, type Rect, widthOf } from "@deepread/core";
+import { boundsOf, grown, intersectionOf } from "../../rectangles.ts";
+import { stacked, widened } from "../pixels/bitmap.ts";
 import type { InkLine } from "../pixels/ink-lines.ts";
 import type { Sheet } from "../pixels/sheet.ts";
-import { bandOf, holdsCentre } from "./phrases.ts";
+import { bandOf } from "./phrases.ts";
 import { confidenceOf, parseWordTable, type Recogniser, type WordLine } from "./recogniser.ts";
 
 /** An engine, and the time that it has left for the page. */
@@ -47,7 +48,7 @@ export async function readLines(
     .map((place, index) => {
       const [dx, dy] = [(rects[index]?.x0 ?? 0) - place.x0, (rects[index]?.y0 ?? 0) - place.y0];
       return words
-        .filter((word) => holdsCentre(place, word))
+        .filter((word) => holdsCentreOf(place, word))
         .map((word) => ({ ...word, x0: word.x0 + dx, y0: word.y0 + dy, x1: word.x1 + dx, y1: word.y1 + dy }));
     })
     .filter((line) => line.length > 0);
@@ -96,5 +97,7 @@ const touches = (word: Rect, line: Rect): boolean =>
 
 function mayBeText(line: InkLine, { glyphSize, pictures }: Sheet): boolean {
   const isHighEnough = heightOf(line) >= 0.7 * glyphSize && widthOf(line) >= 0.2 * heightOf(line);
-  return isHighEnough && (line.glyphs.length >= SHORT_LINE || !pictures.some((picture) => holdsCentre(picture, line)));
+  return (
+    isHighEnough && (line.glyphs.length >= SHORT_LINE || !pictures.some((picture) => holdsCentreOf(picture, line)))
+  );
 }

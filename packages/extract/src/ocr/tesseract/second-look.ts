@@ -1,5 +1,6 @@
+import { holdsCentreOf } from "@deepread/core";
 import { isSquare } from "./languages.ts";
-import { bandOf, holdsCentre } from "./phrases.ts";
+import { bandOf } from "./phrases.ts";
 import { type Reader, readLines } from "./read-sheet.ts";
 import type { Word, WordLine } from "./recogniser.ts";
 import type { Reading } from "./way-of-reading.ts";
@@ -29,7 +30,7 @@ export async function withSecondLook(reader: Reader, { sheet, languages, lines }
   if (suspects.length < MIN_LINES) return lines;
   const reread = await readLines(reader, sheet, suspects.map(bandOf), languages.slice(0, 1), WIDENING);
   return lines.map((line) => {
-    const again = suspects.includes(line) && reread.find((other) => holdsCentre(bandOf(line), bandOf(other)));
+    const again = suspects.includes(line) && reread.find((other) => holdsCentreOf(bandOf(line), bandOf(other)));
     return again ? withBetterWords(line, again, lines) : line;
   });
 }

@@ -1,5 +1,6 @@
-import { type TextRun, unionOf } from "@deepread/core";
-import { type Bitmap, intersectionOf, widthOf } from "../pixels/bitmap.ts";
+import { type TextRun, unionOf, widthOf } from "@deepread/core";
+import { ASCENT, intersectionOf } from "../../rectangles.ts";
+import type { Bitmap } from "../pixels/bitmap.ts";
 import { leanOf, stemWidthOf } from "../pixels/type-metrics.ts";
 import { sumOf, weightedQuantile } from "../statistics.ts";
 import type { Phrase } from "./phrases.ts";
@@ -11,9 +12,6 @@ interface MeasuredWord extends Word {
   weight: number;
   lean: number;
 }
-
-/** As in the runs of a PDF: every run is one em high. */
-const ASCENT = 0.8;
 
 /** The page's text in pixels, a run for each change of style. */
 export function styledRuns(found: Phrase[], bitmap: Bitmap): TextRun[] {

@@ -1,11 +1,9 @@
-import { blankPage, type PositionedPage, type Rect, type TextRun } from "@deepread/core";
+import { blankPage, type PositionedPage, type Rect, roundPoints, type TextRun } from "@deepread/core";
 import type { PageToRead } from "../engine.ts";
 import type { Sheet, Turn } from "../pixels/sheet.ts";
 import { phrasesOf } from "./phrases.ts";
 import { confidenceOf, type WordLine } from "./recogniser.ts";
 import { styledRuns } from "./styled-runs.ts";
-
-const rounded = (value: number): number => Math.round(value * 100) / 100;
 
 /** By the turn that set the page upright: the direction of its text as a viewer shows it. */
 const ANGLES = { 0: undefined, 90: 270, 180: 180, 270: 90 } as const satisfies Record<Turn, TextRun["angle"]>;
@@ -16,7 +14,10 @@ export function toPage({ number, width, height }: PageToRead, sheet: Sheet, line
   const [cos, sin] = [Math.round(Math.cos((turn * Math.PI) / 180)), Math.round(Math.sin((turn * Math.PI) / 180))];
   const pointOf = (x: number, y: number): { x: number; y: number } => {
     const [right, down] = [(x - bitmap.width / 2) / scale, (y - bitmap.height / 2) / scale];
-    return { x: rounded(width / 2 + right * cos + down * sin), y: rounded(height / 2 - right * sin + down * cos) };
+    return {
+      x: roundPoints(width / 2 + right * cos + down * sin),
+      y: roundPoints(height / 2 - right * sin + down * cos),
+    };
   };
   const place = ({ x0, y0, x1, y1 }: Rect): Rect => {
     const [a, b] = [pointOf(x0, y0), pointOf(x1, y1)];

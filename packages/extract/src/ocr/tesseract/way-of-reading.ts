@@ -1,5 +1,5 @@
-import { DeepreadError } from "@deepread/core";
-import { heightOf, stacked, widthOf } from "../pixels/bitmap.ts";
+import { DeepreadError, heightOf, widthOf } from "@deepread/core";
+import { stacked } from "../pixels/bitmap.ts";
 import { denseShareOf, type InkLine } from "../pixels/ink-lines.ts";
 import { prepareSheet, type Scan, type Sheet, type Turn } from "../pixels/sheet.ts";
 import { howToInstall } from "./language-data.ts";

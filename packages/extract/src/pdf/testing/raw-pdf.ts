@@ -13,7 +13,7 @@ export const stream = (content: string, entries = ""): string =>
   `<< /Length ${content.length} ${entries} >>\nstream\n${content}\nendstream`;
 
 /** The number of the first of `objects`. */
-export const FIRST_OBJECT = 3;
+const FIRST_OBJECT = 3;
 
 /** A PDF written operator by operator, for what no library would write. Page N is object `100 + 2 * N`. */
 export function rawPdf(pages: RawPage[], { objects = [] as string[], catalog = "", trailer = "" } = {}): Uint8Array {

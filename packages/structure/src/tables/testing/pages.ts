@@ -1,6 +1,6 @@
 import { blankPage, type Paragraph, type PositionedPage, type Rect, type Table, type TextRun } from "@deepread/core";
 
-export const SIZE = 10;
+const SIZE = 10;
 const ROW_PITCH = 14;
 
 const widthOfText = (text: string, size: number): number =>

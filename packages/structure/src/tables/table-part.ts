@@ -4,7 +4,7 @@ import type { Column } from "./columns.ts";
 import { type PlacedCell, rowsOf } from "./grid.ts";
 
 /** A table on one page, with what it takes to tell whether it goes on from the page before. */
-export interface Fragment extends TableRegion {
+export interface TablePart extends TableRegion {
   cells: PlacedCell[];
   /** Between rules if `isRuled`, else as wide as their text. */
   columns: Column[];
@@ -13,18 +13,18 @@ export interface Fragment extends TableRegion {
   headerStandsOut: boolean;
 }
 
-export const isFragment = (region: TableRegion | undefined): region is Fragment =>
+export const isTablePart = (region: TableRegion | undefined): region is TablePart =>
   region !== undefined && "cells" in region;
 
-interface Parts extends Pick<Fragment, "page" | "cells" | "columns" | "isRuled" | "headerStandsOut"> {
+interface Findings extends Pick<TablePart, "page" | "cells" | "columns" | "isRuled" | "headerStandsOut"> {
   area: Rect;
   runs: TextRun[];
   headerRows: number;
 }
 
-export function fragmentOf({ area, headerRows, ...parts }: Parts): Fragment {
-  const table = { header_rows: headerRows, rows: rowsOf(parts.cells, () => parts.page) };
-  return { ...parts, ...area, table };
+export function tablePartOf({ area, headerRows, ...findings }: Findings): TablePart {
+  const table = { header_rows: headerRows, rows: rowsOf(findings.cells, () => findings.page) };
+  return { ...findings, ...area, table };
 }
 
 /** The cells of each row, top to bottom and left to right. */
