@@ -11,13 +11,18 @@ import { askJudge, messagesFor } from "./ask-judge.ts";
 /** Each judge's verdict on an answer, by model. */
 export type Panel = (gold: Gold, said: Said | undefined) => Promise<Record<string, Verdict>>;
 
+/** A content filter refuses one answer; a wrong key refuses them all. */
+const MOST_REFUSALS = 5;
+
 const STORED = { name: "verdict", version: 1, schema: z.object({ verdict: verdictSchema }) };
 
 /** Verdicts are kept in `cache`, so that a second run pays for none. */
 export function openPanel(models: string[], settings: Settings, cache: BlobStore): Panel {
   const { JUDGE_BASE_URL, JUDGE_API_KEY, OPENAI_BASE_URL, OPENAI_API_KEY, OPENAI_TIMEOUT_SECONDS } = settings;
-  if (models.length > 0 && !JUDGE_BASE_URL && !OPENAI_BASE_URL)
-    throw new DeepreadError("invalid_settings", "--judge needs JUDGE_BASE_URL or OPENAI_BASE_URL.");
+  if (models.length > 0 && !(JUDGE_BASE_URL ?? OPENAI_BASE_URL ?? JUDGE_API_KEY ?? OPENAI_API_KEY)) {
+    const advice = "Set JUDGE_BASE_URL or OPENAI_BASE_URL, or a key alone for OpenAI's.";
+    throw new DeepreadError("invalid_settings", `--judge needs a server. ${advice}`);
+  }
   const server = {
     OPENAI_BASE_URL: JUDGE_BASE_URL ?? OPENAI_BASE_URL,
     // One server's key is never sent to another.
@@ -26,8 +31,9 @@ export function openPanel(models: string[], settings: Settings, cache: BlobStore
   };
   const chats = [...new Set(models)].flatMap((model) => openChat({ ...server, OPENAI_MODEL: model }) ?? []);
   const limit = pLimit(settings.DEEPREAD_AGENT_CONCURRENCY);
-  /** A judge that was refused, or stayed down, is not tried again for every answer. */
+  /** A judge that keeps refusing, or stayed down, is not tried again for every answer. */
   const broken = new Map<Chat, Verdict>();
+  const refusalsInARow = new Map<Chat, number>();
 
   async function verdictOf(chat: Chat, gold: Gold, said: Said | undefined): Promise<Verdict> {
     if (!said) return { correct: false, reason: "There is no answer to judge." };
@@ -36,15 +42,19 @@ export function openPanel(models: string[], settings: Settings, cache: BlobStore
     const known = (await getJson(cache, key, STORED))?.verdict ?? broken.get(chat);
     if (known) return known;
     const verdict = await askJudge(chat, messages, settings).catch((thrown: unknown): Verdict => {
-      const { code, message } = toDeepreadError(thrown);
+      const { code, blame, message } = toDeepreadError(thrown);
       const failure = {
         correct: null,
         reason: JUDGE_BASE_URL ? message.replace(/OPENAI_(?=BASE_URL|API_KEY)/g, "JUDGE_") : message,
       };
-      if (code !== "context_overflow") broken.set(chat, failure);
+      const refusals = (refusalsInARow.get(chat) ?? 0) + Number(code === "model_rejected");
+      refusalsInARow.set(chat, refusals);
+      if (blame === "passing" || refusals >= MOST_REFUSALS) broken.set(chat, failure);
       return failure;
     });
-    if (verdict.correct !== null) await putJson(cache, key, STORED, { verdict });
+    if (verdict.correct === null) return verdict;
+    refusalsInARow.delete(chat);
+    await putJson(cache, key, STORED, { verdict });
     return verdict;
   }
 

@@ -1,9 +1,9 @@
 import { expect, test } from "vitest";
 import { goldOf } from "../gold.ts";
-import { isCheckable, isStrictlyRight, saidIn } from "./check.ts";
+import { isCheckable, isStrictlyRight, type Said, saidIn } from "./check.ts";
 
 const gold = (answer: string, asked = {}) => goldOf(1, { answer }, { question: "What is it?", ...asked });
-const passes = (right: string, answer: string, asked = {}, value: any = null) =>
+const passes = (right: string, answer: string, asked = {}, value: Said["value"] = null) =>
   isStrictlyRight(gold(right, asked), saidIn({ outcome: "unsupported", answer, value }));
 
 test.each([

@@ -1,0 +1,32 @@
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { settingsSchema } from "@deepread/core";
+import { openDiskBlobs } from "@deepread/store";
+import { afterAll, expect, test } from "vitest";
+import { startChatServer } from "../../../../test/support/chat-server.ts";
+import { goldOf } from "../gold.ts";
+import { openPanel } from "./panel.ts";
+
+const folder = mkdtempSync(join(tmpdir(), "deepread-test-"));
+afterAll(() => rmSync(folder, { recursive: true }));
+
+const panelWith = (environment: Record<string, string>) =>
+  openPanel(["judge"], { ...settingsSchema.parse(environment), DEEPREAD_HOME: folder }, openDiskBlobs(folder));
+
+test("a judge goes on after refusing one answer, and is given up when it refuses them all", async () => {
+  await using server = await startChatServer(({ question }) =>
+    question.includes("rude") ? { status: 400, body: { error: "content policy" } } : "VERDICT: CORRECT",
+  );
+  const panel = panelWith(server.env);
+  const gold = goldOf(1, { answer: "Yes" }, { question: "Is it?" });
+  const mark = async (prose: string) => (await panel(gold, { prose, value: null, refused: false })).judge?.correct;
+  expect([await mark("rude"), await mark("Yes")]).toEqual([null, true]);
+  for (let n = 0; n < 20; n++) await mark(`rude ${n}`);
+  expect(server.count).toBe(7);
+});
+
+test("a key alone names a server for the judges, as it does for the reader", () => {
+  expect(() => panelWith({})).toThrow("--judge needs a server");
+  expect(panelWith({ OPENAI_API_KEY: "key" })).toBeTypeOf("function");
+});
