@@ -1,5 +1,6 @@
 import { escape as escapeUrl, unescape as unescapeUrl } from "node:querystring";
 import { DeepreadError, messageOf } from "@deepread/core";
+import { bodyText, parseJson } from "./json.ts";
 
 /** Which server failed, in the words that its user knows it by. */
 export interface ModelServer {
@@ -35,7 +36,7 @@ export function responseError(server: ModelServer, { status, headers, body }: Fa
   const said = `${describeServer(server)} answered ${status}: ${detailOf(body, server)}`;
   const { settingPrefix } = server;
   const wait = { retryAfterMs: retryAfterMs(headers) };
-  if (status === 402 || OUT_OF_CREDIT.test(JSON.stringify(body) ?? "")) {
+  if (status === 402 || OUT_OF_CREDIT.test(bodyText(body))) {
     return new DeepreadError("model_rejected", `${said} Check the account's credit.`);
   }
   if (status === 429) return new DeepreadError("rate_limited", said, wait);
@@ -107,11 +108,8 @@ function withoutSecrets(text: string, { url = "", apiKey }: Partial<ModelServer>
 
 function sentenceIn(body: unknown): string {
   if (typeof body === "string") {
-    try {
-      return /^\s*[{[]/.test(body) ? sentenceIn(JSON.parse(body)) : body;
-    } catch {
-      return body;
-    }
+    const parsed = parseJson(body);
+    return parsed && typeof parsed === "object" ? sentenceIn(parsed) : body;
   }
   if (typeof body !== "object" || body === null) return "";
   if (Array.isArray(body)) return sentenceIn(body[0]);

@@ -22,6 +22,9 @@ const LONGEST_PROBE_TOKENS = 12_000;
 const PROBE_REPLY_TOKENS = 2048;
 /** Only the count of the long prompt matters, not the reply to it. */
 const SHORTEST_REPLY_TOKENS = 16;
+/** Of a small context, which leaves room for the error of our estimate. */
+const PROBED_SHARE = 0.9;
+const MOST_MODELS_NAMED = 20;
 
 const ENLARGE = "Ollama: OLLAMA_CONTEXT_LENGTH; llama.cpp: -c; vLLM: --max-model-len";
 const TURN_ON_TOOLS =
@@ -41,7 +44,7 @@ const modelListSchema = z.object({
   ),
 });
 
-/** Tries the chat model with two to four requests. */
+/** Tries the chat model with a few requests. */
 export async function checkChatModel(settings: ReaderSettings): Promise<Check[]> {
   const name = "Chat model";
   const chat = openChat(settings);
@@ -55,7 +58,7 @@ export async function checkChatModel(settings: ReaderSettings): Promise<Check[]>
   try {
     toolCalls = await checkToolCalls(chat, Math.min(PROBE_REPLY_TOKENS, settings.DEEPREAD_REPLY_TOKENS));
   } catch (error) {
-    const offered = listed.slice(0, 20).map(({ id }) => id);
+    const offered = listed.slice(0, MOST_MODELS_NAMED).map(({ id }) => id);
     const isUnknown = offered.length > 0 && entry?.id !== chat.model;
     return [
       {
@@ -128,7 +131,7 @@ async function checkContext(chat: Chat, configured: number, stated: number | und
   }
 
   const sentence = "The tenant keeps the garden in good order, and tells the owner of any damage to the house. ";
-  const wanted = Math.min(LONGEST_PROBE_TOKENS, 0.9 * configured);
+  const wanted = Math.min(LONGEST_PROBE_TOKENS, PROBED_SHARE * configured);
   const text = `${sentence.repeat((4 * wanted) / sentence.length)}\nReply with OK.`;
   const request: ChatRequest = { messages: [{ role: "user", text }], tools: [], replyTokens: SHORTEST_REPLY_TOKENS };
   const sent = promptTokens(request);

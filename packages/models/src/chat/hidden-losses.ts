@@ -23,6 +23,8 @@ const ROUND_COUNT_SHARE = 0.85;
 const SMALLEST_WINDOW_TOKENS = 1024;
 /** Less growth than this is lost among the marks of a template and the reasoning that it drops. */
 const TELLING_GROWTH_TOKENS = 1000;
+/** Providers render tools up to half as long as JSON does, and that saving must not pass for a loss. */
+const DROPPED_TOOLS_SHARE = 0.7;
 
 /** Whether a count is one of the powers of two at which servers cut. */
 export function isWindow(counted: number): boolean {
@@ -64,6 +66,5 @@ export function toolsWereDropped(tools: ToolSpec[], native: ChatReply, inPrompt:
   // A count that is missing, or the same for both, says nothing.
   if (!native.usage || !inPrompt.usage || native.usage.input_tokens === inPrompt.usage.input_tokens)
     return inPrompt.message.calls.length > 0;
-  // Providers render tools up to half as long as JSON does, and that saving must not pass for a loss.
-  return inPrompt.usage.input_tokens - native.usage.input_tokens > 0.7 * toolTokens(tools);
+  return inPrompt.usage.input_tokens - native.usage.input_tokens > DROPPED_TOOLS_SHARE * toolTokens(tools);
 }

@@ -1,4 +1,5 @@
 import { DeepreadError, type ReaderSettings } from "@deepread/core";
+import { OPENAI_URL } from "../address.ts";
 import { detailOf, type FailedResponse, type ModelServer, responseError } from "../server-errors.ts";
 import type { Chat, ChatReply, ChatRequest, ServerKnowledge } from "./chat.ts";
 import { overflowOf } from "./overflow.ts";
@@ -11,8 +12,6 @@ export type ChatSettings = Pick<
   ReaderSettings,
   "OPENAI_MODEL" | "OPENAI_BASE_URL" | "OPENAI_API_KEY" | "OPENAI_TIMEOUT_SECONDS" | "OPENAI_EXTRA_BODY"
 >;
-
-const OPENAI_URL = "https://api.openai.com/v1";
 
 /** A key without an address means OpenAI, as in its own package. Without either, documents go nowhere. */
 export function chatServer({ OPENAI_BASE_URL, OPENAI_API_KEY }: ChatSettings): ModelServer {

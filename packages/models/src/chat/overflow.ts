@@ -1,4 +1,5 @@
 import { DeepreadError } from "@deepread/core";
+import { bodyText } from "../json.ts";
 import { describeServer, detailOf, type FailedResponse, type ModelServer } from "../server-errors.ts";
 
 const OVERFLOW_WORDINGS = [
@@ -41,7 +42,7 @@ export class ContextOverflow extends DeepreadError {
 }
 
 export function overflowOf(server: ModelServer, { status, body }: FailedResponse): ContextOverflow | undefined {
-  const said = typeof body === "string" ? body : (JSON.stringify(body) ?? "");
+  const said = bodyText(body);
   const worded = status !== TOO_MANY_REQUESTS && OVERFLOW_WORDINGS.some((wording) => wording.test(said));
   if (!worded && status !== PAYLOAD_TOO_LARGE) return undefined;
   const message = `${describeServer(server)} found the request too long for the model's context: ${detailOf(body, server)}`;

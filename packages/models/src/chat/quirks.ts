@@ -1,3 +1,4 @@
+import { bodyText } from "../json.ts";
 import type { FailedResponse } from "../server-errors.ts";
 import type { ChatRequest } from "./chat.ts";
 
@@ -52,7 +53,7 @@ const CURED_WHEN_LOOSE = new Set<Quirk>(["no_system_role", "no_native_tools", "n
 
 /** A change, not yet made, that may get the request accepted. */
 export function cureFor({ status, body }: FailedResponse, request: ChatRequest, made: Set<Quirk>): Quirk | undefined {
-  const said = typeof body === "string" ? body : (JSON.stringify(body) ?? "");
+  const said = bodyText(body);
   const isOpen = (quirk: Quirk): boolean =>
     REFUSALS.has(status) ||
     (LOOSE_REFUSALS.has(status) && CURED_WHEN_LOOSE.has(quirk) && (quirk !== "no_images" || OF_IMAGES.test(said)));

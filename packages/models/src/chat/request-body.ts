@@ -1,3 +1,4 @@
+import { parseJson } from "../json.ts";
 import type { AssistantMessage, ChatMessage, ChatRequest, ToolSpec } from "./chat.ts";
 import type { Quirk } from "./quirks.ts";
 
@@ -83,11 +84,4 @@ function wireAssistant({ text, calls, extra }: AssistantMessage, withExtra: bool
 }
 
 /** Servers parse the arguments of earlier calls, and refuse the conversation over a malformed one. */
-function validJson(text: string): string {
-  try {
-    JSON.parse(text);
-    return text;
-  } catch {
-    return "{}";
-  }
-}
+const validJson = (text: string): string => (parseJson(text) === undefined ? "{}" : text);

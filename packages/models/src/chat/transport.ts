@@ -1,5 +1,5 @@
-import { unescape as unescapeUrl } from "node:querystring";
 import type { ClientOptions } from "openai";
+import { basicAuthorization } from "../address.ts";
 import { connectionError, type FailedResponse, type ModelServer, timeoutError } from "../server-errors.ts";
 
 export type Outcome = { body: unknown } | { failed: FailedResponse };
@@ -16,14 +16,13 @@ const BAD_GATEWAY = 502;
 export async function openTransport(server: ModelServer, timeoutMs: number): Promise<Transport> {
   const [{ OpenAI, APIError }, { Agent, fetch }] = await Promise.all([import("openai"), import("undici")]);
   const { apiKey } = server;
-  const { origin, pathname, searchParams, username, password } = new URL(server.url);
-  const basic = username && `Basic ${Buffer.from(unescapeUrl(`${username}:${password}`)).toString("base64")}`;
+  const url = new URL(server.url);
   const client = new OpenAI({
     // The client appends its path to whatever it is given, and fetch refuses a URL with credentials.
-    baseURL: origin + pathname,
-    defaultQuery: Object.fromEntries(searchParams),
+    baseURL: url.origin + url.pathname,
+    defaultQuery: Object.fromEntries(url.searchParams),
     apiKey: apiKey ?? "none",
-    ...(!apiKey && { defaultHeaders: { Authorization: basic || null } }),
+    ...(!apiKey && { defaultHeaders: { Authorization: basicAuthorization(url) ?? null } }),
     maxRetries: 0,
     timeout: timeoutMs + TIMER_MARGIN_MS,
     logLevel: "off",

@@ -1,5 +1,7 @@
 /** Tool calls that a model wrote into its text, because its server did not recognise them. */
 
+import { parseJson } from "../json.ts";
+
 export interface WrittenCall {
   name: string;
   arguments: string;
@@ -59,9 +61,9 @@ function namedCalls(markup: string): WrittenCall[] {
 }
 
 /** Lists and objects are JSON. Anything else stays text, which the tool's schema converts as it needs. */
-const tagValue = (value: string): unknown => (/^\s*[[{]/.test(value) ? parsed(value) : undefined) ?? value.trim();
+const tagValue = (value: string): unknown => (/^\s*[[{]/.test(value) ? parseJson(value) : undefined) ?? value.trim();
 
-const jsonCalls = (text: string): WrittenCall[] => jsonObjects(text).flatMap((json) => callsIn(parsed(json)));
+const jsonCalls = (text: string): WrittenCall[] => jsonObjects(text).flatMap((json) => callsIn(parseJson(json)));
 
 function callsIn(value: unknown): WrittenCall[] {
   if (Array.isArray(value)) return value.flatMap(callsIn);
@@ -88,7 +90,7 @@ function functionCalls(text: string, toolNames: readonly string[]): WrittenCall[
     if (inner.startsWith("{")) return [{ name, arguments: inner }];
     const pairs = [...inner.matchAll(KEYWORD_ARGUMENT)].map(([, key, value = ""]) => [
       key,
-      parsed(value) ?? parsed(value.replaceAll("'", '"')) ?? value,
+      parseJson(value) ?? parseJson(value.replaceAll("'", '"')) ?? value,
     ]);
     return [{ name, arguments: pairs.length > 0 || !inner ? JSON.stringify(Object.fromEntries(pairs)) : inner }];
   });
@@ -108,12 +110,4 @@ function jsonObjects(text: string): string[] {
     else if (character === "}" && depth > 0 && --depth === 0) objects.push(text.slice(start, index + 1));
   }
   return objects;
-}
-
-function parsed(json: string): unknown {
-  try {
-    return JSON.parse(json);
-  } catch {
-    return undefined;
-  }
 }

@@ -1,4 +1,5 @@
 import { DeepreadError, type SearchSettings, type Settings } from "@deepread/core";
+import { OPENAI_URL } from "../address.ts";
 import { type LocalModelSettings, localModel, localName, TEXTS_PER_RUN } from "./local-models.ts";
 import { embedOnServer } from "./server-embeddings.ts";
 
@@ -15,7 +16,9 @@ export interface Embedder {
   close(): Promise<void>;
 }
 
-const OPENAI_URL = "https://api.openai.com/v1";
+/** Of two vectors of length 1. */
+export const cosine = (a: Float32Array, b: Float32Array): number =>
+  a.reduce((sum, value, axis) => sum + value * (b[axis] ?? 0), 0);
 
 /** Undefined without `EMBEDDING_MODEL`. */
 export function openEmbedder(settings: SearchModelSettings): Embedder | undefined {

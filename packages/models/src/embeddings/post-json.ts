@@ -1,5 +1,7 @@
 import { DeepreadError } from "@deepread/core";
 import type { z } from "zod";
+import { basicAuthorization } from "../address.ts";
+import { parseJson } from "../json.ts";
 import {
   connectionError,
   describeServer,
@@ -41,8 +43,7 @@ async function send(
   const { path, apiKey, timeoutSeconds } = endpoint;
   const url = new URL(endpoint.url);
   url.pathname = url.pathname.replace(new RegExp(`(/${path})?/*$`), `/${path}`);
-  const basic = url.username && Buffer.from(decodeURIComponent(`${url.username}:${url.password}`)).toString("base64");
-  const authorization = apiKey ? `Bearer ${apiKey}` : basic && `Basic ${basic}`;
+  const authorization = apiKey ? `Bearer ${apiKey}` : basicAuthorization(url);
   url.username = url.password = "";
   const timeoutMs = Math.ceil(timeoutSeconds * 1000);
   const deadline = AbortSignal.timeout(timeoutMs);
@@ -59,13 +60,5 @@ async function send(
   } catch (error) {
     signal?.throwIfAborted();
     throw deadline.aborted ? timeoutError(endpoint, timeoutMs) : connectionError(endpoint, error);
-  }
-}
-
-function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
   }
 }
