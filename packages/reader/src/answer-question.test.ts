@@ -204,7 +204,7 @@ describe("the prompt", () => {
 });
 
 describe("images", () => {
-  const imagesIn = ({ body }: any) =>
+  const imagesIn = ({ body }: { body: object }) =>
     JSON.stringify(body)
       .match(/(?<=base64,)[^"]+/g)
       ?.map(atob);

@@ -17,6 +17,7 @@ const MOST_LAST_TRIES = 2;
 /** Of a request, for all the results of one round. */
 const ROUND_SHARE = 0.5;
 const QUERY_CHARACTERS = 500;
+const MOST_FAULTS_TOLD = 5;
 /** Weak models go on in the tool's voice. Copied or made up, that is no answer, though its quotations may be real. */
 const IMITATED_RESULT = /^\s*<tool_response>/;
 
@@ -90,7 +91,7 @@ function asksAgain(inquiry: ModelInquiry, turn: Turn, { reply, checked, value }:
   if (!isGrounded && !hasLooked(inquiry)) return correct(inquiry, turn, "grounding", NOTICES.unread);
   if (reply.notFound) return false;
 
-  const faults = checked.flatMap(({ fault }) => fault ?? []).slice(0, 5);
+  const faults = checked.flatMap(({ fault }) => fault ?? []).slice(0, MOST_FAULTS_TOLD);
   const ungrounded = `${faults.length > 0 ? `${faults.join("; ")}.` : "Your answer cites nothing."} ${NOTICES.cite}`;
   const invalid =
     value && "problem" in value ? `The VALUE is not valid: ${value.problem}. ${NOTICES.value}` : undefined;

@@ -25,7 +25,7 @@ const readsOn =
   (rounds = Infinity): Script =>
   ({ tools, round, latest, body }) => {
     if (tools.length === 0 || round >= rounds)
-      return `So far ${citeFirst(body.messages.findLast(({ role }: any) => role === "tool").content)}.`;
+      return `So far ${citeFirst(body.messages.findLast(({ role }: { role: string }) => role === "tool").content)}.`;
     return call("read_section", {
       doc_id: "d1",
       sec_id: 9,
@@ -184,7 +184,7 @@ describe("the context", () => {
     expect(warnings?.join()).toContain("DEEPREAD_CONTEXT_TOKENS");
   });
 
-  it.each<[string, number, (body: any) => number]>([
+  it.each<[string, number, (body: { messages: object[] }) => number]>([
     ["is the window", 4096, () => 4096],
     [
       "has lost the first messages",

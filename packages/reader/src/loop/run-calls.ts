@@ -5,13 +5,30 @@ import { readArguments, signatureOf } from "../tools/model-facing.ts";
 import type { PageRef, ToolResult } from "../tools/tool.ts";
 import { requireTool, TOOL_BY_NAME } from "../tools/tools.ts";
 import { figurePages, imageKey, imageOf } from "./images.ts";
-import { type ModelInquiry, record, seesImages, timeLeftMs } from "./inquiry.ts";
+import { type ModelInquiry, record, seesImages, timeLeftMs, warn } from "./inquiry.ts";
 import { tracedText } from "./reading.ts";
 import { type CallResult, placeKey, type Turn } from "./state.ts";
 
 const MOST_CALLS = 16;
 /** Each costs as much as a page of text, in every later round too. */
 const MOST_IMAGES = 2;
+/** Of the time that is left. The rest is for reading what a scan found, and answering. */
+const SCAN_SHARE = 0.5;
+
+/** What the calls of one round share. */
+interface Round {
+  /** The keys of the calls whose results the model can see. */
+  made: Set<string>;
+  readTokens: number;
+  scanMs: number;
+  deadline: AbortSignal;
+}
+
+interface EndedCall {
+  result: CallResult;
+  output?: ToolResult;
+  ms: number;
+}
 
 /** Runs a turn's calls side by side. A call's own faults go back to the model; a store's are thrown. */
 export async function runCalls(
@@ -27,9 +44,9 @@ export async function runCalls(
   // A timer that can be cleared: one left to run out would hold memory for a quarter of an hour after every round.
   const alarm = new AbortController();
   const timer = setTimeout(() => alarm.abort(), Math.max(timeLeftMs(inquiry), 0));
-  const deadline = alarm.signal;
+  const round = { made, readTokens, scanMs: SCAN_SHARE * timeLeftMs(inquiry), deadline: alarm.signal };
   const outcomes = await Promise.all(
-    turn.reply.calls.map((call, position) => runCall(inquiry, call, { made, readTokens, position, deadline })),
+    turn.reply.calls.map((call, position) => runCall(inquiry, call, position, round)),
   ).finally(() => clearTimeout(timer));
   const drawn = new Set(inView.flatMap(({ images }) => images.map(imageKey)));
   const mostDrawn = withImages && seesImages(inquiry) ? drawn.size + MOST_IMAGES : 0;
@@ -53,6 +70,7 @@ export async function runCalls(
       ...detail,
       ...tracedText(inquiry, text, output?.shown),
     });
+    if (output?.warning) warn(inquiry, output.warning);
   }
   turn.results = outcomes.map(({ result }) => result);
 }
@@ -62,17 +80,13 @@ const noImage = ({ page }: PageRef): string => `\n(No image of page ${page} can 
 async function runCall(
   { library, settings, signal: cancel, survey }: ModelInquiry,
   call: ToolCall,
-  {
-    made,
-    readTokens,
-    position,
-    deadline,
-  }: { made: Set<string>; readTokens: number; position: number; deadline: AbortSignal },
-): Promise<{ result: CallResult; output?: ToolResult; ms: number }> {
+  position: number,
+  { made, readTokens, scanMs, deadline }: Round,
+): Promise<EndedCall> {
   const started = performance.now();
   let [key, args, usage] = [`${call.name} ${call.arguments}`, {}, ""];
   const isRepeat = made.has(key);
-  const ended = (status: CallResult["status"], text: string, output?: ToolResult) => {
+  const ended = (status: CallResult["status"], text: string, output?: ToolResult): EndedCall => {
     const shown = [...new Set(output?.shown?.map(placeKey))];
     const result = {
       call_id: call.id,
@@ -100,7 +114,8 @@ async function runCall(
     if (made.has(key)) return ended("repeated", NOTICES.repeated);
     made.add(key);
     const signal = cancel ? AbortSignal.any([cancel, deadline]) : deadline;
-    const output = await TOOL_BY_NAME[name].run(args, { library, settings, signal, readTokens, hitTokens: readTokens });
+    const context = { library, settings, signal, scanMs, readTokens, hitTokens: readTokens };
+    const output = await TOOL_BY_NAME[name].run(args, context);
     return ended("done", output.text, output);
   } catch (error) {
     if (deadline.aborted && !cancel?.aborted) return ended("failed", NOTICES.outOfTime);

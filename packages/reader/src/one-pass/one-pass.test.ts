@@ -63,10 +63,15 @@ test("the embedding model and the reranker rank chunks too", async () => {
     cites,
     { ...CHUNKS, top_k: 4 },
     {},
-    { settings, embedder: { model: "e", embed } as any, reranker: undefined },
+    { settings, embedder: { model: "e", embed, async close() {} }, reranker: undefined },
   );
   expect(byMeaning.chunks.map((chunk) => /giraffes|zebras/.test(chunk))).toEqual([true, true, true, true]);
-  const reranked = await ask(cites, CHUNKS, {}, { settings, embedder: undefined, reranker: { score } as any });
+  const reranked = await ask(
+    cites,
+    CHUNKS,
+    {},
+    { settings, embedder: undefined, reranker: { model: "r", score, async close() {} } },
+  );
   expect(reranked.chunks[0]).toContain("giraffes");
 });
 

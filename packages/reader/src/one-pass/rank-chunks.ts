@@ -1,10 +1,12 @@
 import { type Chunking, DeepreadError, type SearchSettings } from "@deepread/core";
-import type { Embedder, Reranker } from "@deepread/models";
+import { cosine, type Embedder, type Reranker } from "@deepread/models";
 import { digestOf, type ReadyDocument } from "@deepread/store";
 import { LRUCache } from "lru-cache";
 import type { Inquiry } from "../loop/inquiry.ts";
 import { type Language, languageOf, loadLanguage } from "../search/language.ts";
+import { scaled } from "../search/rank.ts";
 import { termsOf } from "../search/terms.ts";
+import { rarity } from "../search/weigh-passages.ts";
 import { wordsOf } from "../search/words.ts";
 import { type Chunk, chunksOf } from "./chunks.ts";
 
@@ -40,7 +42,7 @@ export async function rankChunks(inquiry: Inquiry, chunking: Chunking): Promise<
   const byKeyword = scaled(keywordScores(documents, query));
   const asked = `${models?.settings.EMBEDDING_QUERY_PREFIX ?? ""}${query}`;
   const [vector] = (await models?.embedder?.embed([asked], signal)) ?? [];
-  const byMeaning = vector && scaled(documents.flatMap(({ vectors }) => vectors.map((other) => dot(vector, other))));
+  const byMeaning = vector && scaled(documents.flatMap(({ vectors }) => vectors.map((other) => cosine(vector, other))));
   const ranked = bestFirst(
     documents.flatMap(({ chunks }) => chunks),
     byKeyword.map((score, at) => score + (byMeaning?.[at] ?? 0)),
@@ -108,24 +110,15 @@ function keywordScores(documents: Chunked[], query: string): number[] {
   );
   const weights = Array.from(terms, (term) => {
     const holding = all.filter(({ counts }) => counts.has(term)).length;
-    return { term, rarity: Math.log(1 + (all.length - holding + 0.5) / (holding + 0.5)) };
+    return { term, weight: rarity(holding, all.length) };
   });
   const meanLength = all.reduce((sum, { length }) => sum + length, 0) / all.length || 1;
   return all.map(({ counts, length }) =>
-    weights.reduce((sum, { term, rarity }) => {
+    weights.reduce((sum, { term, weight }) => {
       const count = counts.get(term) ?? 0;
-      return sum + (rarity * count * (K1 + 1)) / (count + K1 * (1 - B + (B * length) / meanLength));
+      return sum + (weight * count * (K1 + 1)) / (count + K1 * (1 - B + (B * length) / meanLength));
     }, 0),
   );
-}
-
-const dot = (a: Float32Array, b: Float32Array): number => a.reduce((sum, value, at) => sum + value * (b[at] ?? 0), 0);
-
-/** From 0 for the lowest to 1 for the highest. */
-function scaled(scores: number[]): number[] {
-  const lowest = scores.reduce((a, b) => Math.min(a, b), Infinity);
-  const span = scores.reduce((a, b) => Math.max(a, b), -Infinity) - lowest;
-  return scores.map((score) => (span > 0 ? (score - lowest) / span : 0));
 }
 
 const bestFirst = (chunks: Chunk[], scores: number[]): Chunk[] =>

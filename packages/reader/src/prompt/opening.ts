@@ -40,9 +40,13 @@ const SAMPLE_SIZE = 12;
 /** Less than this shows too little of a document's contents to find anything by. */
 const LEAST_CONTENTS_TOKENS = 700;
 const FRAME_TOKENS = 20;
+const UNREADY_NAMED = 5;
 
 export async function surveyScope(library: Library): Promise<Survey> {
-  const [listed, unready] = await Promise.all([library.listDocuments({ limit: MOST_LISTED }), library.unready(5)]);
+  const [listed, unready] = await Promise.all([
+    library.listDocuments({ limit: MOST_LISTED }),
+    library.unready(UNREADY_NAMED),
+  ]);
   return { ...listed, unready };
 }
 
@@ -62,7 +66,7 @@ async function compose(library: Library, survey: Survey, gaps: string, options: 
   const { documents, total } = survey;
   const withoutList = options.tools.filter((name) => name !== "list_documents" || options.tools.length === 1);
   const hasMetadata = total > documents.length || documents.some(({ metadata }) => Object.keys(metadata).length > 0);
-  const frame = (tools: readonly ToolName[], whole: boolean) => {
+  const frame = (tools: readonly ToolName[], whole: boolean): { room: number; around(body: string): Opening } => {
     const head = `${instructions(tools, { whole })}\n\n<documents>\n${gaps}`;
     return {
       room: options.budget - countTokens(head) - FRAME_TOKENS,

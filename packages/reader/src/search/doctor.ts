@@ -1,5 +1,5 @@
 import { type Check, messageOf } from "@deepread/core";
-import { openEmbedder, openReranker, type SearchModelSettings } from "@deepread/models";
+import { cosine, openEmbedder, openReranker, type SearchModelSettings } from "@deepread/models";
 
 const QUERY = "How much does the kitten weigh?";
 const RELEVANT = "The kitten weighs two kilograms.";
@@ -42,7 +42,7 @@ async function checkEmbedder(settings: SearchModelSettings): Promise<Finding> {
       advice: "Unset EMBEDDING_DIMENSIONS.",
     };
   }
-  const cosines = passages.map((vector) => vector.reduce((sum, value, axis) => sum + value * (query[axis] ?? 0), 0));
+  const cosines = passages.map((vector) => cosine(query, vector));
   return judge(detail, cosines, "Check that EMBEDDING_MODEL is an embedding model, and its prefixes and pooling.");
 }
 

@@ -57,9 +57,10 @@ function fuse(byKeyword: Match[], byMeaning: Match[]): Match[] {
 }
 
 /** From 0 for the lowest to 1 for the highest. */
-function scaled(scores: number[]): number[] {
+export function scaled(scores: number[]): number[] {
   const known = scores.filter(Number.isFinite);
-  const [lowest, highest] = [Math.min(...known), Math.max(...known)];
+  const lowest = known.reduce((a, b) => Math.min(a, b), Infinity);
+  const highest = known.reduce((a, b) => Math.max(a, b), -Infinity);
   return scores.map((score) =>
     highest > lowest ? Math.max(0, (score - lowest) / (highest - lowest)) : Number(score >= highest),
   );

@@ -7,7 +7,8 @@ import {
 } from "@deepread/core";
 import type { Reranker } from "@deepread/models";
 import type { IndexFilter, Match, ReadyDocument, SearchIndex } from "@deepread/store";
-import { distinct, gather, keyOf, type QueryVector, type SearchPlan } from "./gather.ts";
+import { DEPTH, enoughOf, fewOfEachDocument, type Ranking, type SearchDeeper } from "./deepen.ts";
+import { distinct, gather, type QueryVector, type SearchPlan } from "./gather.ts";
 import type { Language } from "./language.ts";
 import { withHeadings } from "./passages.ts";
 import { parseQuery } from "./query.ts";
@@ -30,8 +31,6 @@ export interface Retriever {
 /** The documents of the matches, by id. */
 type Owners = Map<string, ReadyDocument>;
 
-/** How many matches are ranked together. It does not follow the page asked for, so that all pages share one order. */
-const DEPTHS = [100, 1200];
 /** Builds on their way in or out can crowd out live ones; each further search leaves out those met so far. */
 const MAX_SEARCHES = 8;
 
@@ -48,19 +47,15 @@ export async function retrieve(
   ]);
   if (named?.length === 0) return { hits: [], total: 0 };
   const filter = { ...documents.filter(named, request.where), sections: await sectionsOf(retriever, named, request) };
-  const query = parseQuery(request.query, languages);
+  const plan = { filter, meaning, query: parseQuery(request.query, languages) };
   const owners: Owners = new Map(named?.map((document) => [document.doc_id, document]));
-  let ranked: Candidate[] = [];
-  let total = 0;
-  for (const limit of DEPTHS) {
-    const found = await searchLive(retriever, { filter, query, meaning, limit }, owners);
-    const before = new Set(ranked.map(keyOf));
-    const further = found.candidates.filter((candidate) => !before.has(keyOf(candidate)));
-    ranked =
-      before.size > 0 ? [...ranked, ...further] : await rerank(retriever, request.query, further, owners, signal);
-    total = Math.max(found.total, ranked.length);
-    if (ranked.length >= Math.min(total, offset + top_k)) break;
-  }
+  const first = await searchLive(retriever, { ...plan, limit: DEPTH.first }, owners);
+  const best = { ...first, candidates: await rerank(retriever, request.query, first.candidates, owners, signal) };
+  const searchDeeper: SearchDeeper = (exceptBuilds) =>
+    searchLive(retriever, { ...plan, filter: { ...filter, exceptBuilds }, limit: DEPTH.deeper }, owners);
+  const { candidates: ranked, total } = request.per_doc
+    ? await fewOfEachDocument(best, searchDeeper, offset + top_k, request.per_doc)
+    : await enoughOf(best, searchDeeper, offset + top_k);
 
   const hits = ranked.slice(offset, offset + top_k).flatMap(({ doc_id, passage }) => {
     const owner = owners.get(doc_id);
@@ -100,12 +95,8 @@ async function sectionsOf(
 }
 
 /** Matches in the builds that this scope reads, and in no others. It adds their documents to `owners`. */
-async function searchLive(
-  { index, documents, trees }: Retriever,
-  plan: SearchPlan,
-  owners: Owners,
-): Promise<{ candidates: Candidate[]; total: number }> {
-  const exceptBuilds: string[] = [];
+async function searchLive({ index, documents, trees }: Retriever, plan: SearchPlan, owners: Owners): Promise<Ranking> {
+  const exceptBuilds = [...(plan.filter.exceptBuilds ?? [])];
   const isRead = ({ doc_id, build }: Match): boolean => documents.buildOf(owners.get(doc_id)) === build;
   for (let searches = 1; ; searches++) {
     const found = await gather(index, { ...plan, filter: { ...plan.filter, exceptBuilds } });

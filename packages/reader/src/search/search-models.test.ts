@@ -106,11 +106,17 @@ it("moves a corpus from keywords to vectors and back", async () => {
 
 it("sends less at a time to a server that refuses large requests", async () => {
   const { add, texts } = newCorpus()(embedding());
-  server.intercept = ({ input }) =>
+  server.intercept = ({ input = [] }) =>
     input.length > 3 || input.join().length > 400 ? { status: 400, body: { error: "input is too large" } } : undefined;
   const long = `The kitten ${"sleeps on ".repeat(60)}soundly.`;
   await add("a", treeOf(...clauses(10), long));
   expect([embeddedClauses(), (await texts("feline"))[0]]).toEqual([clauses(10), long]);
+});
+
+it("reaches a server whose password holds a percent sign", async () => {
+  const { add } = newCorpus()(embedding({ EMBEDDING_BASE_URL: server.url.replace("//", "//user:100%@") }));
+  await add("a", treeOf("Clause 0"));
+  expect(embeddedClauses()).toEqual(["Clause 0"]);
 });
 
 it("reranks, in either dialect of server", async () => {

@@ -1,7 +1,7 @@
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { type Question, readerSettingsSchema } from "@deepread/core";
+import { type Hit, type Question, readerSettingsSchema } from "@deepread/core";
 import { openChat } from "@deepread/models";
 import { documentKey } from "@deepread/store";
 import { afterAll } from "vitest";
@@ -9,12 +9,23 @@ import { type Script, startChatServer } from "../../../../test/support/chat-serv
 import { type AnswerOptions, answerQuestion } from "../answer-question.ts";
 import type { Scope } from "../library.ts";
 import { openBench } from "../search/testing/bench.ts";
+import type { ContentsEntry } from "../show/fold-contents.ts";
 import { runTool } from "../tools/tools.ts";
 
 export * from "../../../../test/support/chat-server.ts";
 
 type Environment = Record<string, string>;
 type Asking = Partial<Question> & Partial<AnswerOptions> & { env?: Environment };
+
+/** The fields that tests look into, of whichever tool has them. */
+interface ToolData {
+  total: number;
+  next: Record<string, number> | null;
+  hits: Hit[];
+  paragraphs: Hit[];
+  sections: ContentsEntry[];
+  documents: { doc_name: string }[];
+}
 
 export const SALES = `Total net sales were $177,866 million [d1:4:0 "Total net sales | $ 135,987 | $ 177,866"].`;
 
@@ -31,7 +42,7 @@ export function openDesk() {
   async function tool(name: string, args: object, { env = {}, ...scope }: Partial<Scope> & { env?: Environment } = {}) {
     const library = await bench.search.library({ corpus: "c", ...scope });
     const reply = await runTool(name, args, { library, settings: readerSettingsSchema.parse(env), pageImage });
-    return reply as typeof reply & { data: any };
+    return reply as typeof reply & { data: ToolData };
   }
 
   /** One process: its chat remembers what it learns. Without a server there is no model. */

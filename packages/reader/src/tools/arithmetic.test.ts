@@ -21,6 +21,7 @@ it.each([
   ["constructor(1)", '"constructor" is not expected'],
   ["2 million", '"million" is not expected'],
   ["(1 + 2", "ends too soon"],
+  ["2023-02-30 - 2023-01-01", "2023-02-30 is not a date"],
   ["sqrt(-1)", "not a finite number"],
 ])("refuses %s", (expression, reason) => {
   expect(() => evaluate(expression)).toThrow(reason);

@@ -29,6 +29,11 @@ function refuse(reason: string): never {
   throw new DeepreadError("invalid_request", `Cannot calculate: ${reason}.`);
 }
 
+/** `Date.parse` alone would take 30 February for a day in March. */
+function dayOf(date: string): number {
+  return new Date(date).toJSON()?.startsWith(date) ? Date.parse(date) / DAY_MS : refuse(`${date} is not a date`);
+}
+
 /** The value of an expression, and the numbers that went into it. It is parsed, never run as code. */
 export function evaluate(expression: string): { value: number; operands: number[] } {
   const plain = expression
@@ -80,7 +85,7 @@ export function evaluate(expression: string): { value: number; operands: number[
     if (apply && take(token)) return apply(list());
     if (!/^\.?\d/.test(token)) return unexpected();
     position++;
-    if (DATE.test(token)) return Date.parse(token) / DAY_MS;
+    if (DATE.test(token)) return dayOf(token);
     // max(100,200) could be one number or two.
     if (listDepth > 0 && token.includes(",") && !/,\s/.test(plain)) {
       refuse(`"${token}" is ambiguous within a function; put a space after each argument's comma, and none in numbers`);

@@ -15,6 +15,7 @@ const PLACES_PER_PAGE = 15;
 /** A long scan lets other questions have the thread this often. */
 const TURN_MS = 20;
 const FOOTER_TOKENS = 30;
+const UNREADY_NAMED = 3;
 /** Enough to keep the threads that unpack trees busy, and to hide the wait for a remote store. */
 const LOADS_AHEAD = 8;
 
@@ -38,6 +39,8 @@ interface Loaded {
 
 interface Tally {
   scanned: number;
+  /** Documents that there was no time for. */
+  skipped: number;
   withUnreadPages: number;
   documents: DocumentCount[];
   /** Paragraphs and headings that match. */
@@ -55,12 +58,13 @@ export const find = defineTool(
     where: retrieveRequestSchema.shape.where,
     offset: indexSchema.optional(),
   }),
-  async ({ pattern, regex, docs, where, offset = 0 }, { library, readTokens, signal }) => {
+  async ({ pattern, regex, docs, where, offset = 0 }, { library, readTokens, scanMs = Infinity, signal }) => {
     const matcher = regex ? await regexMatcher(pattern) : literalMatcher(pattern);
-    const tally: Tally = { scanned: 0, withUnreadPages: 0, documents: [], places: 0, page: [] };
+    const tally: Tally = { scanned: 0, skipped: 0, withUnreadPages: 0, documents: [], places: 0, page: [] };
     let turnEnds = performance.now() + TURN_MS;
     const filter = regex ? () => true : literalFilter(pattern);
-    for await (const loaded of loadAhead(library, documentsToScan(library, docs, where), filter)) {
+    const inTime = within(scanMs, documentsToScan(library, docs, where), tally);
+    for await (const loaded of loadAhead(library, inTime, filter)) {
       signal?.throwIfAborted();
       for (const _ of scan(loaded, matcher, offset, tally)) {
         if (performance.now() < turnEnds) continue;
@@ -70,11 +74,13 @@ export const find = defineTool(
       }
     }
 
-    const { scanned, documents, places } = tally;
+    const { scanned, skipped, documents, places } = tally;
     const total = documents.reduce((sum, { matches }) => sum + matches, 0);
-    const unready = docs?.length ? undefined : await library.unready(3);
+    const unready = docs?.length ? undefined : await library.unready(UNREADY_NAMED);
+    const shortfall = skipped > 0 ? `searched only the first ${scanned} of ${scanned + skipped} documents` : undefined;
     const summary = [
-      `${counted(total, "match", "matches")} in ${documents.length} of ${counted(scanned, "document")}.`,
+      `${counted(total, "match", "matches")} in ${documents.length} of ${counted(scanned, "document")}${shortfall ? `; ${shortfall}` : ""}.`,
+      shortfall && "! There was no time for the others, so this proves no absence. Narrow with docs or where.",
       ...(scanned > 1 ? countLines(documents, readTokens / 2) : []),
       tally.withUnreadPages > 0 && `! Unread pages in ${counted(tally.withUnreadPages, "document")} were not searched.`,
       unready?.total && `! ${unreadyLine(unready)}`,
@@ -91,6 +97,7 @@ export const find = defineTool(
       text: [summary, fitting.join("\n"), footer].filter(Boolean).join("\n\n"),
       data: { total, documents_searched: scanned, documents, hits, next: next < places ? { offset: next } : null },
       shown: hits,
+      warning: shortfall && `\`find\` ${shortfall}, for lack of time (DEEPREAD_QUESTION_SECONDS).`,
     };
   },
 );
@@ -105,6 +112,20 @@ async function* documentsToScan(
   const wanted = new Set(metadataTags(where));
   for (const document of new Map(named.map((each) => [each.doc_id, each])).values()) {
     if (wanted.isSubsetOf(new Set(metadataTags(document.metadata)))) yield document;
+  }
+}
+
+/** The documents that are reached in time, and at least one. The others are counted. */
+async function* within(
+  ms: number,
+  documents: AsyncIterable<ReadyDocument>,
+  tally: Tally,
+): AsyncIterable<ReadyDocument> {
+  const deadline = performance.now() + ms;
+  let reached = 0;
+  for await (const document of documents) {
+    if (reached++ === 0 || performance.now() < deadline) yield document;
+    else tally.skipped++;
   }
 }
 

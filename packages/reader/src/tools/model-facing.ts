@@ -6,6 +6,9 @@ import { z } from "zod";
 import { clip } from "../show/text.ts";
 import { TOOL_BY_NAME } from "./tools.ts";
 
+/** Enough of malformed arguments for the model to see its slip. */
+const ECHOED_CHARACTERS = 300;
+
 interface Parameters {
   type: "object";
   properties: Record<string, { type?: string; description?: string; items?: object }>;
@@ -29,7 +32,10 @@ const PARAMETERS = Object.fromEntries(TOOL_NAMES.map((name) => [name, parameters
 
 /** With one document there is none to choose; without metadata, nothing to filter by. */
 export function toolSpecs(names: readonly ToolName[], scope: { isSingle: boolean; hasMetadata: boolean }): ToolSpec[] {
-  const hidden = [...(scope.isSingle ? ["docs"] : []), ...(scope.isSingle || !scope.hasMetadata ? ["where"] : [])];
+  const hidden = [
+    ...(scope.isSingle ? ["docs", "per_doc"] : []),
+    ...(scope.isSingle || !scope.hasMetadata ? ["where"] : []),
+  ];
   return names.map((name) => {
     const properties = Object.entries(PARAMETERS[name].properties).filter(([key]) => !hidden.includes(key));
     const parameters = { ...PARAMETERS[name], properties: Object.fromEntries(properties) };
@@ -76,11 +82,14 @@ function parseObject(written: string): object {
   } catch (error) {
     throw new DeepreadError(
       "invalid_request",
-      `The arguments are not valid JSON (${messageOf(error)}): ${clip(written, 300)}`,
+      `The arguments are not valid JSON (${messageOf(error)}): ${clip(written, ECHOED_CHARACTERS)}`,
     );
   }
   if (typeof value === "object" && value !== null && !Array.isArray(value)) return value;
-  throw new DeepreadError("invalid_request", `The arguments must be a JSON object, not ${clip(written, 300)}`);
+  throw new DeepreadError(
+    "invalid_request",
+    `The arguments must be a JSON object, not ${clip(written, ECHOED_CHARACTERS)}`,
+  );
 }
 
 function asType(value: unknown, type: string | undefined): unknown {

@@ -19,7 +19,7 @@ export const retrieve = defineTool(
       const advice = request.sec_id
         ? `No hits in section ${request.sec_id}. Search again without sec_id.`
         : "No hits. Try other words, or the contents.";
-      const text = total > 0 ? `No more hits: there are ${total}.` : advice;
+      const text = total > 0 ? `No more hits after the first ${total}.` : advice;
       return { text, data: { hits: [], total, next: null } };
     }
     const trees = await treesWorthLoading(library, found.hits);
@@ -33,7 +33,7 @@ export const retrieve = defineTool(
     const matches = Math.min(top_k, total - offset);
     const end = offset + Math.max(1, Math.floor((matches * hits.length) / found.hits.length));
     const next = end < total && end <= MAX_TOTAL ? { offset: end } : null;
-    const range = `Hits ${offset + 1}-${end} of ${total}${total >= MAX_TOTAL ? "+" : ""}.`;
+    const range = `Hits ${offset + 1}-${end} of ${total}${total >= MAX_TOTAL || request.per_doc ? "+" : ""}.`;
     const footer = end < total ? [`\n${range} ${next ? `More: offset=${end}` : "Narrow the search for more."}`] : [];
     return { text: [...fitting, ...footer].join("\n"), data: { hits, total, next }, shown: hits };
   },

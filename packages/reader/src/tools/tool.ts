@@ -16,6 +16,8 @@ export interface ToolContext {
   readTokens: number;
   /** The same for a search's hits, of which a person gets as many as were asked for. */
   hitTokens: number;
+  /** How long a scan of many documents may take before it gives what it has; without it, as long as it needs. */
+  scanMs?: number;
   signal?: AbortSignal | undefined;
 }
 
@@ -27,6 +29,8 @@ export interface ToolResult {
   data: object;
   /** The paragraphs in `text`, whole or in part. Only these can be cited. */
   shown?: Hit[];
+  /** For whoever relies on the answer. */
+  warning?: string | undefined;
   /** A page to be shown as an image. */
   image?: PageRef;
 }

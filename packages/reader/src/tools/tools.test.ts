@@ -3,7 +3,7 @@ import { countTokens } from "@deepread/models";
 import { beforeAll, describe, expect, it, vi } from "vitest";
 import { openDesk } from "../testing/desk.ts";
 import { annualReport, deepReport, filler, memo, type Outline, treeOf } from "../testing/trees.ts";
-import { runTool } from "./tools.ts";
+import { runTool, TOOL_BY_NAME, TOOLS } from "./tools.ts";
 
 const { add, addUnready, tool, library } = openDesk();
 const small = { env: { DEEPREAD_READ_TOKENS: "600" } };
@@ -55,7 +55,7 @@ describe("retrieve", () => {
 describe("read_section", () => {
   it("reads a range, both ends included", async () => {
     const { data } = await tool("read_section", { doc_id: "d1", sec_id: 9, start_para: 2, end_para: 4 });
-    expect(data.paragraphs.map((paragraph: any) => paragraph.para_idx)).toEqual([2, 3, 4]);
+    expect(data.paragraphs.map((paragraph) => paragraph.para_idx)).toEqual([2, 3, 4]);
   });
 
   it("takes in short subsections, and lists long ones", async () => {
@@ -72,12 +72,12 @@ describe("read_section", () => {
     ["a table over three pages", 8, /Shop number (\d+)/g, 900],
   ])("pages through %s with nothing lost or repeated", async (_, sec_id, item, count) => {
     const numbers: number[] = [];
-    for (let next = {}; next; ) {
+    for (let next: object | null = {}; next; ) {
       const { text, data } = await tool("read_section", { doc_id: "d1", sec_id, ...next }, small);
       expect(countTokens(text)).toBeLessThanOrEqual(600);
       numbers.push(...Array.from(text.matchAll(item), (match) => Number(match[1])));
       next = data.next;
-      if (next) expect(text).toContain(`Go on with start_para=${data.next.start_para}`);
+      if (next) expect(text).toContain(`Go on with start_para=${data.next?.start_para}`);
     }
     expect(numbers).toEqual(Array.from({ length: count }, (_, n) => n));
   });
@@ -119,7 +119,7 @@ describe("contents", () => {
     const { text, data } = await tool("contents", { doc_id: "d1" }, { corpus: "deep", ...small });
     expect(countTokens(text)).toBeLessThanOrEqual(600);
     expect(text).toMatch(/\n 766 Part 9 of the report \(\d+, p1, \+84\)/);
-    expect(data.sections.reduce((sum: number, { folded }: any) => sum + 1 + folded, 0)).toBe(851);
+    expect(data.sections.reduce((sum: number, { folded }) => sum + 1 + folded, 0)).toBe(851);
     expect((await tool("contents", { doc_id: "d1", sec_id: 766 }, { corpus: "deep" })).text).toContain(
       "\n  850 Matter 9.11.5",
     );
@@ -129,9 +129,9 @@ describe("contents", () => {
     const clauses = Array.from({ length: 300 }, (_, n): Outline => [`Clause ${n}`, 1, filler(1)]);
     await add("wide", "wide.pdf", treeOf(["Wide", 1, [], clauses]));
     const ids: number[] = [];
-    for (let next = {}; next; ) {
+    for (let next: object | null = {}; next; ) {
       const { data } = await tool("contents", { doc_id: "d1", ...next }, { corpus: "wide", ...small });
-      ids.push(...data.sections.slice(1).map(({ sec_id }: any) => sec_id));
+      ids.push(...data.sections.slice(1).map(({ sec_id }) => sec_id));
       next = data.next;
     }
     expect(ids).toEqual(clauses.map((_, n) => n + 1));
@@ -144,7 +144,7 @@ describe("find", () => {
     expect(text).toContain(
       "2 matches in 2 of 2 documents.\nd1 acme-2017.pdf: 1\nd2 acme-2016.pdf: 1\n! Unread pages in 1 document",
     );
-    expect(data.hits[0].text).toBe("(in millions)\n | 2016 | 2017\nTotal net sales | $ 135,987 | $ 177,866");
+    expect(data.hits[0]?.text).toBe("(in millions)\n | 2016 | 2017\nTotal net sales | $ 135,987 | $ 177,866");
   });
 
   it("finds headings, whatever their dashes", async () => {
@@ -165,7 +165,7 @@ describe("find", () => {
   it("cuts no number in two", async () => {
     await add("numbers", "n.pdf", memo(`${"1,234,567 ".repeat(30)}at needle of ${"7,654,321 ".repeat(30)}`));
     const { data } = await tool("find", { pattern: "needle" }, { corpus: "numbers" });
-    expect(data.hits[0].text).toMatch(/^… ?(1,234,567 )+at needle of( 7,654,321)+ ?…$/);
+    expect(data.hits[0]?.text).toMatch(/^… ?(1,234,567 )+at needle of( 7,654,321)+ ?…$/);
   });
 
   it.each(['the "FEE" (a\\b) is 5% - or $1.5 [sic]', "ÜBER straße", "市长任期为四年,可连任", "a/b|c"])(
@@ -195,10 +195,18 @@ describe("find", () => {
     expect(watched.tree.mock.calls.map(([{ name }]) => name)).toEqual(["20.pdf"]);
   });
 
+  it("gives what it has when its time is up, and says how much it left", async () => {
+    const settings = readerSettingsSchema.parse({});
+    const context = { library: await library({ corpus: "c" }), settings, readTokens: 600, hitTokens: 600, scanMs: 0 };
+    const { text, warning } = await TOOL_BY_NAME.find.run({ pattern: "total net sales" }, context);
+    expect(text).toMatch(/^1 match in 1 of 1 document; searched only the first 1 of 2 documents.\n.*proves no absence/);
+    expect(warning).toContain("only the first 1 of 2 documents");
+  });
+
   it("pages its matches", async () => {
     const { data } = await tool("find", { pattern: "remark", docs: ["d1"], offset: 495 });
     expect(data).toMatchObject({ total: 500, next: null });
-    expect(data.hits.map((hit: any) => hit.para_idx)).toEqual([495, 496, 497, 498, 499]);
+    expect(data.hits.map((hit) => hit.para_idx)).toEqual([495, 496, 497, 498, 499]);
   });
 
   it("counts five among 500 documents, the same each time, and says what it could not search", async () => {
@@ -209,7 +217,7 @@ describe("find", () => {
       const { text, data } = await tool("find", { pattern: "zenith" }, { corpus: "many" });
       expect(text).toContain("10 matches in 5 of 500 documents.");
       expect(text).toContain("late.pdf (still being ingested)");
-      expect(data.documents.map(({ doc_name }: any) => doc_name)).toEqual([
+      expect(data.documents.map(({ doc_name }) => doc_name)).toEqual([
         "7.pdf",
         "107.pdf",
         "207.pdf",
@@ -236,6 +244,21 @@ describe("read_page", () => {
     expect([text.includes("could not be read: no text"), images]).toEqual([true, [btoa("page 5")]]);
     await expect(tool("read_page", { doc_id: "d1", page: 0 })).rejects.toThrow("Its pages are 1 to 9");
   });
+});
+
+it("keeps the names and the arguments that programs rely on", () => {
+  const released = {
+    retrieve: "query docs where sec_id top_k offset window per_doc",
+    read_section: "doc_id sec_id start_para end_para start_row",
+    contents: "doc_id sec_id start_sec",
+    list_documents: "query where offset",
+    find: "pattern regex docs where offset",
+    read_page: "doc_id page image",
+    calculate: "expression",
+  };
+  const offered = new Map<string, string[]>(TOOLS.map(({ name, schema }) => [name, Object.keys(schema.shape)]));
+  for (const [name, args] of Object.entries(released))
+    expect(offered.get(name)).toEqual(expect.arrayContaining(args.split(" ")));
 });
 
 it("lists and searches documents", async () => {

@@ -6,6 +6,8 @@ import { LRUCache } from "lru-cache";
 /** Few questions carry a schema, and those are checked where nothing can be awaited. */
 const require = createRequire(import.meta.url);
 
+const MOST_PROBLEMS_TOLD = 8;
+
 const validators = new LRUCache<string, ValidateFunction>({ max: 500 });
 
 /** What is wrong with a value, or undefined. Throws `invalid_request` for a schema that cannot be used. */
@@ -19,7 +21,7 @@ export function schemaCheck(schema: Record<string, unknown>): (value: unknown) =
       const detail = params.allowedValues ?? params.additionalProperty;
       return `${instancePath || "it"} ${message}${detail ? ` (${JSON.stringify(detail)})` : ""}`;
     });
-    return problems.slice(0, 8).join("; ");
+    return problems.slice(0, MOST_PROBLEMS_TOLD).join("; ");
   };
 }
 

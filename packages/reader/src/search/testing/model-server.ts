@@ -5,6 +5,8 @@ import { json } from "node:stream/consumers";
 
 export type Reply = { status?: number; headers?: Record<string, string>; body: unknown } | "hang";
 
+type RequestBody = { model?: string; input?: string[]; documents?: string[]; texts?: string[] };
+
 /** Words that the embedder takes to mean the same; each group is an axis. */
 const MEANINGS = [/kitten|feline/, /puppy|canine/, /train|railway/];
 
@@ -14,10 +16,10 @@ export async function startModelServer() {
     dimensions: 4,
     /** The texts of each request that got its vectors. */
     embedded: [] as string[][],
-    intercept: (_body: any): Reply | undefined | Promise<Reply | undefined> => undefined,
+    intercept: (_body: RequestBody): Reply | undefined | Promise<Reply | undefined> => undefined,
   };
 
-  function answer({ input, documents }: { input?: string[]; documents?: string[] }): Reply {
+  function answer({ input, documents }: RequestBody): Reply {
     if (!input) {
       const results = documents!.map((text, index) => ({ index, relevance_score: Number(text.includes("indeed")) }));
       return { body: { results: results.reverse() } };
@@ -29,7 +31,7 @@ export async function startModelServer() {
   }
 
   const server = createServer(async (request, response) => {
-    const body: any = await json(request);
+    const body = (await json(request)) as RequestBody;
     const reply = (await state.intercept(body)) ?? answer(body);
     if (reply !== "hang") response.writeHead(reply.status ?? 200, reply.headers).end(JSON.stringify(reply.body));
   }).listen(0, "127.0.0.1");

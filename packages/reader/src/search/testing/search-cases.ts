@@ -95,6 +95,16 @@ export function searchCases(stores: Record<string, string>) {
     await expect(retrieve("clause", { sec_id: 9 })).rejects.toThrow("its sections are 0 to 4");
   });
 
+  it("gives a few hits of each document, though one document has all the best", async () => {
+    const { add, retrieve } = newCorpus(stores)();
+    await add("a", treeOf("# Rent", ...Array.from({ length: 120 }, () => "The rent.")));
+    const others = Array.from({ length: 10 }, (_, n) => `other ${n}`);
+    await Promise.all(others.map((name) => add(name, treeOf("# Rent", ...Array.from({ length: 30 }, () => "Rent.")))));
+    const pages = await Promise.all([0, 12].map((offset) => retrieve("rent", { per_doc: 2, top_k: 12, offset })));
+    const names = pages.flatMap(({ hits }) => hits.map(({ doc_name }) => doc_name));
+    expect(names.sort()).toEqual(["a", ...others].flatMap((name) => [name, name]));
+  });
+
   it("never shows replaced or deleted text, though it is still in the index", async () => {
     const { add, texts, forget, corpus } = newCorpus(stores)();
     await add("a", treeOf(...Array.from({ length: 150 }, () => "rent rent rent")));
@@ -150,7 +160,7 @@ export function searchCases(stores: Record<string, string>) {
     await expect(fresh.retrieve("feline")).rejects.toThrow(bothNames);
 
     const during: unknown[] = [];
-    server.intercept = async ({ model, input }) => {
+    server.intercept = async ({ model, input = [] }) => {
       if (model !== "new" || input.length < 2) return undefined;
       during.push((await old.texts("feline"))[0], await fresh.texts("kitten"));
       await old.add("b", treeOf("The puppy barks."));
