@@ -1,10 +1,13 @@
-import { DeepreadError, describeIssues, errorFrom, messageOf } from "@deepread/core";
+import { DeepreadError, errorFrom, messageOf, parseReply } from "@deepread/core";
 import { z } from "zod";
+import { pause } from "./pause.ts";
 
 export interface ClientOptions {
   /** Such as `http://127.0.0.1:3000`. */
   url: string;
   apiKey?: string;
+  /** How often a call that gets 429 is repeated, each time after its `Retry-After`; 3 without it. */
+  maxRetries?: number;
   fetch?: typeof fetch;
 }
 
@@ -16,10 +19,19 @@ export interface Call {
   path: (string | number)[];
   query?: Record<string, string | number | string[] | undefined>;
   json?: object;
-  body?: ReadableStream<Uint8Array> | FormData;
+  /** A stream can be sent only once; a function makes a new one for each try. */
+  body?: ReadableStream<Uint8Array> | (() => ReadableStream<Uint8Array>) | FormData;
   headers?: Record<string, string | undefined>;
   signal?: AbortSignal;
 }
+
+const USUAL_RETRIES = 3;
+
+/** Where a 429 names no time. */
+const FIRST_PAUSE_MS = 1000;
+
+/** A longer wait would look like a hang, so the caller gets the error and its `retryAfterMs`. */
+const MAX_PAUSE_MS = 60_000;
 
 const problemSchema = z.object({ code: z.string(), detail: z.string() });
 
@@ -33,49 +45,49 @@ export class Http {
   async json<T>(schema: z.ZodType<T>, call: Call): Promise<T> {
     const response = await this.send(call);
     const text = await response.text().catch((cause: unknown) => this.lost(cause, call.signal));
-    const result = schema.safeParse(parsedOrNull(text));
-    if (result.success) return result.data;
-    throw new DeepreadError(
-      "internal",
-      `${this.#origin} does not answer as deepread does: ${describeIssues(result.error)}`,
-    );
+    return parseReply(schema, parsedOrNull(text), this.#origin);
   }
 
-  /** Throws a DeepreadError unless the status is a success. */
-  async send({
-    method = "GET",
-    root = "v1",
-    path,
-    query = {},
-    json,
-    body,
-    headers = {},
-    signal,
-  }: Call): Promise<Response> {
+  /** Throws a DeepreadError unless the status is a success. A call that got 429 did nothing, and is made again. */
+  async send(call: Call): Promise<Response> {
+    const { maxRetries = USUAL_RETRIES } = this.#options;
+    for (let retries = 0; ; retries++) {
+      const response = await this.#fetch(call);
+      if (response.ok) return response;
+      const error = await this.#errorOf(response);
+      const pauseMs = error.retryAfterMs ?? FIRST_PAUSE_MS * 2 ** retries;
+      const isSpent = call.body instanceof ReadableStream;
+      if (response.status !== 429 || isSpent || retries >= maxRetries || pauseMs > MAX_PAUSE_MS) throw error;
+      await pause(pauseMs, call.signal);
+    }
+  }
+
+  #fetch({ method = "GET", root = "v1", path, query = {}, json, body, headers = {}, signal }: Call): Promise<Response> {
     const { url: base, apiKey, fetch: send = fetch } = this.#options;
     const url = new URL(`${base.replace(/\/$/, "")}/${root}/${path.map(encodeURIComponent).join("/")}`);
     for (const [name, values] of Object.entries(query)) {
       for (const value of [values ?? []].flat()) url.searchParams.append(name, String(value));
     }
     const all = { authorization: apiKey && `Bearer ${apiKey}`, "content-type": json && "application/json", ...headers };
-    const response = await send(url, {
+    return send(url, {
       method,
       signal,
       headers: Object.entries(all).flatMap(([name, value]): [string, string][] => (value ? [[name, value]] : [])),
-      body: json ? JSON.stringify(json) : body,
-      duplex: "half",
+      body: json ? JSON.stringify(json) : typeof body === "function" ? body() : body,
+      // Spread, because browsers' types do not know it.
+      ...{ duplex: "half" as const },
       // To follow one, fetch would keep a copy of the whole upload.
       redirect: "error",
     }).catch((cause: unknown) => this.lost(cause, signal));
-    if (response.ok) return response;
+  }
 
+  async #errorOf(response: Response): Promise<DeepreadError> {
+    const { status, headers } = response;
     const problem = problemSchema.safeParse(parsedOrNull(await response.text().catch(() => ""))).data;
-    const retryAfterMs = Number(response.headers.get("retry-after")) * 1000 || undefined;
-    const code = problem?.code ?? (response.status >= 502 ? "unavailable" : "internal");
-    throw errorFrom(
-      { code, message: problem?.detail ?? `${this.#origin} answered ${response.status}.` },
-      { retryAfterMs },
-    );
+    // Without a problem, it is a proxy that answered.
+    const code = problem?.code ?? (status === 429 ? "rate_limited" : status >= 502 ? "unavailable" : "internal");
+    const message = problem?.detail ?? `${this.#origin} answered ${status}.`;
+    return errorFrom({ code, message }, { retryAfterMs: retryAfterOf(headers) });
   }
 
   lost(cause: unknown, signal?: AbortSignal): never {
@@ -95,4 +107,11 @@ function parsedOrNull(text: string): unknown {
   } catch {
     return null;
   }
+}
+
+/** The header holds seconds or a date. */
+function retryAfterOf(headers: Headers): number | undefined {
+  const value = headers.get("retry-after") ?? "";
+  const ms = /^[\d.]+$/.test(value) ? Number(value) * 1000 : Date.parse(value) - Date.now();
+  return Number.isNaN(ms) ? undefined : Math.max(0, ms);
 }

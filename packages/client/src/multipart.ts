@@ -1,10 +1,11 @@
 import { DeepreadError, describeError, type IngestOptions, type IngestSource, messageOf } from "@deepread/core";
+import type { Call } from "./http.ts";
 
 /** An upload that reads each file only as it is sent. */
 export function multipartOf(
   sources: AsyncIterable<IngestSource> | Iterable<IngestSource>,
   options: IngestOptions,
-): { type: string; body: ReadableStream<Uint8Array> } {
+): { type: string; body: Call["body"] } {
   const boundary = `deepread-${crypto.randomUUID()}`;
   const encode = (text: string): Uint8Array => new TextEncoder().encode(text);
   const head = (disposition: string): string =>
@@ -34,5 +35,7 @@ export function multipartOf(
     yield encode(`--${boundary}--\r\n`);
   }
 
-  return { type: `multipart/form-data; boundary=${boundary}`, body: ReadableStream.from(parts()) };
+  const stream = (): ReadableStream<Uint8Array> => ReadableStream.from(parts());
+  // Only an array is sure to give its files a second time.
+  return { type: `multipart/form-data; boundary=${boundary}`, body: Array.isArray(sources) ? stream : stream() };
 }

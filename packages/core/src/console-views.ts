@@ -18,6 +18,7 @@ export const viewQuerySchema = z.object({
   offset: z.coerce.number().int().min(0).default(0),
   limit: z.coerce.number().int().min(1).max(200).default(50),
   search: z.string().max(1000).default(""),
+  only: z.literal("failed").optional(),
 });
 export type ViewQuery = z.infer<typeof viewQuerySchema>;
 

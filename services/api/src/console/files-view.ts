@@ -3,13 +3,12 @@ import { readItems } from "@deepread/pipeline/jobs/items";
 import { ingestRowOf } from "@deepread/pipeline/jobs/rows";
 import type { Ports } from "@deepread/pipeline/ports";
 import type { JobRecord } from "@deepread/store";
+import { failedIndexes } from "./failed-indexes.ts";
 
-export async function filesView(
-  { catalogue }: Ports,
-  job: JobRecord,
-  { offset, limit }: ViewQuery,
-): Promise<FilesView> {
-  const indexes = Array.from({ length: Math.min(limit, job.total - offset) }, (_, at) => offset + at);
+export async function filesView(ports: Ports, job: JobRecord, { offset, limit, only }: ViewQuery): Promise<FilesView> {
+  const { catalogue } = ports;
+  const listed = only ? await failedIndexes(ports, job) : Array.from({ length: job.total }, (_, index) => index);
+  const indexes = listed.slice(offset, offset + limit);
   const items = (await readItems(catalogue, job, indexes)).flatMap(({ file, ...item }) =>
     file ? { ...item, file } : [],
   );
@@ -22,5 +21,5 @@ export async function filesView(
     const isLive = document?.live?.build === file.build;
     return { ...ingestRowOf(file, null), stage: isLive ? "indexing" : (document?.pending?.stage ?? "queued") };
   });
-  return { files, total: job.total };
+  return { files, total: listed.length };
 }

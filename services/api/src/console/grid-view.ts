@@ -5,6 +5,7 @@ import type { Ports } from "@deepread/pipeline/ports";
 import { planOf } from "@deepread/pipeline/results/export";
 import { splitAtCitations } from "@deepread/reader/verify/reply";
 import type { ItemRecord, JobRecord } from "@deepread/store";
+import { failedIndexes } from "./failed-indexes.ts";
 
 /** More than a cell has room for. */
 const TEXT_LENGTH = 200;
@@ -15,7 +16,11 @@ interface PlannedRow extends Omit<GridView["rows"][number], "cells"> {
   columns: number[];
 }
 
-export async function gridView(ports: Ports, job: JobRecord, { offset, limit, search }: ViewQuery): Promise<GridView> {
+export async function gridView(
+  ports: Ports,
+  job: JobRecord,
+  { offset, limit, search, only }: ViewQuery,
+): Promise<GridView> {
   const plan = await planOf(ports, job);
   const isGrid = plan.each_document && !plan.sample;
   const columns = isGrid
@@ -25,7 +30,9 @@ export async function gridView(ports: Ports, job: JobRecord, { offset, limit, se
   const matching = (isGrid ? rowsOfDocuments(plan) : rowsOfCells(plan, job.total)).filter(({ doc_name, question }) =>
     `${doc_name ?? ""}\n${question ?? ""}`.toLowerCase().includes(wanted),
   );
-  const page = matching.slice(offset, offset + limit);
+  const failed = only && new Set(await failedIndexes(ports, job));
+  const listed = matching.filter(({ first, columns }) => !failed || columns.some((_, at) => failed.has(first + at)));
+  const page = listed.slice(offset, offset + limit);
   const items = await readItems(
     ports.catalogue,
     job,
@@ -39,7 +46,7 @@ export async function gridView(ports: Ports, job: JobRecord, { offset, limit, se
       ...contentOf(item),
     })),
   }));
-  return { columns, rows, total: matching.length };
+  return { columns, rows, total: listed.length };
 }
 
 const rowsOfDocuments = ({ groups, lists }: Plan): PlannedRow[] =>

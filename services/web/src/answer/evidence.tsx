@@ -1,0 +1,71 @@
+import { formatCoordinate, headingPath } from "@deepread/core";
+import type { VNode } from "preact";
+import { useMemo, useState } from "preact/hooks";
+import { useTree } from "../api/use-tree.ts";
+import { linkTo } from "../shell/route.ts";
+import { Awaiting, Notice } from "../ui/notice.tsx";
+import { placed } from "../viewer/focus.ts";
+import { Viewer } from "../viewer/viewer.tsx";
+import type { Selection } from "./selection.ts";
+
+interface Props {
+  corpus: string;
+  params: URLSearchParams;
+  selection: Selection;
+}
+
+/** The cited or read paragraph, highlighted on its page. */
+export function Evidence({ selection, ...props }: Props): VNode {
+  const { citation } = selection;
+  if (citation?.revision === "")
+    return <Absent>{`${formatCoordinate(citation)} names no document that the model could read.`}</Absent>;
+  return <InDocument {...props} selection={selection} />;
+}
+
+const Absent = ({ children }: { children: string }): VNode => (
+  <div class="pane awaiting">
+    <Notice tone="bad">Not verified: {children}</Notice>
+  </div>
+);
+
+function InDocument({ corpus, params, selection }: Props): VNode {
+  const { id, docId, revision, citation } = selection;
+  const { value: tree, error } = useTree(corpus, docId, revision);
+  const [returns, setReturns] = useState(0);
+  const focus = useMemo(() => ({ ...selection.focus }), [id, params, returns]);
+  const [place] = focus.marked;
+  if (!tree || !place) {
+    return (
+      <div class="pane">
+        <Awaiting error={error} />
+      </div>
+    );
+  }
+  const { sec_id, para_idx } = place;
+  const coordinate = formatCoordinate({ doc_id: docId, sec_id, para_idx });
+  if (!placed(tree, place)) return <Absent>{`${tree.doc_name} has no paragraph ${coordinate}.`}</Absent>;
+
+  const inDocument = { revision: tree.revision, sec: sec_id, para: para_idx, page: focus.page };
+  return (
+    <Viewer corpus={corpus} tree={tree} focus={focus} params={params}>
+      <header class="evidence-header">
+        <div class="grows">
+          <a class="clipped" href={linkTo(corpus, "documents", docId, inDocument)}>
+            {tree.doc_name}
+          </a>
+          <small class="clipped" dir="auto">
+            {headingPath(tree, sec_id).join(" › ")}
+          </small>
+        </div>
+        <button type="button" class="code" title="Back to the highlight" onClick={() => setReturns(returns + 1)}>
+          {coordinate}
+        </button>
+      </header>
+      {citation && !citation.verified && (
+        <Notice tone="bad">
+          Not verified: the model was not shown this paragraph, or it does not hold the quoted words.
+        </Notice>
+      )}
+    </Viewer>
+  );
+}

@@ -1,0 +1,43 @@
+import { Http } from "@deepread/client/http";
+import { type Job, jobSchema, messageOf } from "@deepread/core";
+import { SERVER_URL } from "./server.ts";
+
+export interface NamedFile {
+  name: string;
+  open(): Promise<File>;
+}
+
+/** Sends the files as one job. One that cannot be read is named in the job, and the others go on. */
+export async function upload(
+  corpus: string,
+  files: NamedFile[],
+  { password, onProgress }: { password: string; onProgress(share: number): void },
+): Promise<Job> {
+  const body = new FormData();
+  if (password) body.append("password", password);
+  for (const { name, open } of files) {
+    try {
+      const file = await open();
+      await file.slice(0, 1).arrayBuffer();
+      // The name goes in a note, since a header cannot carry every character.
+      body.append("note", JSON.stringify({ name }));
+      body.append("file", file, "file");
+    } catch (error) {
+      body.append("note", JSON.stringify({ name, error: { code: "unreadable_file", message: messageOf(error) } }));
+    }
+  }
+  const http = new Http({ url: SERVER_URL, fetch: (url) => post(String(url), body, onProgress) });
+  return http.json(jobSchema, { method: "POST", path: ["corpora", corpus, "documents"] });
+}
+
+/** `fetch` does not say how much it has sent. */
+function post(url: string, body: FormData, onProgress: (share: number) => void): Promise<Response> {
+  return new Promise((resolve, reject) => {
+    const request = new XMLHttpRequest();
+    request.upload.onprogress = ({ loaded, total }) => onProgress(loaded / total);
+    request.onload = () => resolve(new Response(request.responseText, { status: request.status }));
+    request.onerror = () => reject(new Error("the upload broke off"));
+    request.open("POST", url);
+    request.send(body);
+  });
+}

@@ -1,0 +1,76 @@
+import { type ColumnSummary, isAtRest, type Job } from "@deepread/core";
+import type { VNode } from "preact";
+import { client } from "../api/server.ts";
+import { useLoaded } from "../api/use-loaded.ts";
+import { counted, dotted, exact, grouped } from "../ui/format.ts";
+import { Awaiting } from "../ui/notice.tsx";
+
+/** A batch that is a plain list has a line for each of its questions, and may have 200,000. */
+const LINES_SHOWN = 500;
+
+const COUNTS = [
+  ["answered", "Answered"],
+  ["not_found", "Not found"],
+  ["unreadable", "Unreadable"],
+  ["unverified", "Unverified"],
+  ["failed", "Failed"],
+  ["pending", "Waiting"],
+] as const;
+
+export function Summary({ job }: { job: Job }): VNode {
+  const { value, error } = useLoaded(job.id, () => client.summary(job.id), {
+    isChanging: () => !isAtRest(job.status),
+    refresh: job.status,
+  });
+  if (!value) return <Awaiting error={error} />;
+  const { columns } = value;
+  return (
+    <div class="page">
+      <table class="list">
+        <thead>
+          <tr>
+            <th>Question</th>
+            {COUNTS.map(([name, label]) => (
+              <th key={name} class="number">
+                {label}
+              </th>
+            ))}
+            <th class="notes">Of the answered</th>
+          </tr>
+        </thead>
+        <tbody>
+          {columns.slice(0, LINES_SHOWN).map((column, at) => (
+            <tr key={at}>
+              <td dir="auto">{column.question}</td>
+              {COUNTS.map(([name]) => (
+                <td key={name} class={column[name] ? "number" : "number muted"}>
+                  {grouped(column[name])}
+                </td>
+              ))}
+              <td>
+                <Totals column={column} />
+              </td>
+            </tr>
+          ))}
+        </tbody>
+      </table>
+      {columns.length > LINES_SHOWN && (
+        <p class="empty">And {counted(columns.length - LINES_SHOWN, "more question")}.</p>
+      )}
+    </div>
+  );
+}
+
+const Totals = ({ column: { totals, counts } }: { column: ColumnSummary }): VNode => (
+  <>
+    {totals.map(({ unit, sum, mean, min, max }) => (
+      <div key={unit}>
+        Sum {exact(sum)} {unit ?? "(no unit was declared, so scales may differ)"}
+        <small>
+          Mean {grouped(mean)}, from {exact(min)} to {exact(max)}
+        </small>
+      </div>
+    ))}
+    {dotted(...counts.map(({ value, count }) => `${value}: ${grouped(count)}`))}
+  </>
+);

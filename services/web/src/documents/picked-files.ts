@@ -1,0 +1,44 @@
+import type { NamedFile } from "../api/upload.ts";
+
+/** As on the command line, a file is named by its path below the folder, and files of one name keep their folders. */
+export function withShortNames(files: NamedFile[]): NamedFile[] {
+  const belowFolder = ({ name }: NamedFile): string => name.slice(name.indexOf("/") + 1);
+  const namesakes = Map.groupBy(files, belowFolder);
+  return files
+    .map((file) => (namesakes.get(belowFolder(file))?.length === 1 ? { ...file, name: belowFolder(file) } : file))
+    .sort((a, b) => a.name.localeCompare(b.name, "en", { numeric: true }));
+}
+
+const pickedFile = (file: File): NamedFile => ({ name: file.webkitRelativePath || file.name, open: async () => file });
+
+export const pickedFiles = (files: File[]): NamedFile[] => withShortNames(files.map(pickedFile));
+
+export async function droppedFiles({ items }: DataTransfer): Promise<NamedFile[]> {
+  // The items can be read only while the drop is being handled, so all are taken before the first wait.
+  const found = Array.from(items, (item) => {
+    const [entry, file] = [item.webkitGetAsEntry(), item.getAsFile()];
+    return entry ? filesBelow(entry) : file ? [pickedFile(file)] : [];
+  });
+  return withShortNames((await Promise.all(found)).flat());
+}
+
+async function filesBelow(entry: FileSystemEntry): Promise<NamedFile[]> {
+  const name = entry.fullPath.replace(/^\//, "");
+  if (entry.isFile) {
+    return [
+      { name, open: () => new Promise((resolve, reject) => (entry as FileSystemFileEntry).file(resolve, reject)) },
+    ];
+  }
+  const reader = (entry as FileSystemDirectoryEntry).createReader();
+  const files: NamedFile[] = [];
+  // A reader gives a hundred entries at a time.
+  for (;;) {
+    try {
+      const entries = await new Promise<FileSystemEntry[]>((resolve, reject) => reader.readEntries(resolve, reject));
+      if (entries.length === 0) return files;
+      for (const below of await Promise.all(entries.map(filesBelow))) files.push(...below);
+    } catch (error) {
+      return [...files, { name, open: () => Promise.reject(error) }];
+    }
+  }
+}

@@ -1,0 +1,97 @@
+import { hasEnded, type Job, type JobOf, type JobStatus as Status } from "@deepread/core";
+import type { ComponentChildren, VNode } from "preact";
+import { client } from "../api/server.ts";
+import { useAction } from "../api/use-action.ts";
+import type { ViewProps } from "../shell/view-props.ts";
+import { counted, dotted, grouped, moment, rounded } from "../ui/format.ts";
+import { Heading } from "../ui/heading.tsx";
+import { Badge, Notice, Problem, type Tone } from "../ui/notice.tsx";
+
+export interface JobProps<Kind extends Job["kind"] = Job["kind"]> extends ViewProps {
+  job: JobOf<Kind>;
+  /** Has the job loaded again. */
+  onChange(): void;
+}
+
+export const STATUSES: Record<Status, { label: string; tone: Tone }> = {
+  queued: { label: "Queued", tone: "plain" },
+  running: { label: "Running", tone: "busy" },
+  paused: { label: "Paused", tone: "warn" },
+  completed: { label: "Completed", tone: "good" },
+  failed: { label: "Failed", tone: "bad" },
+  cancelled: { label: "Cancelled", tone: "plain" },
+};
+
+export function JobStatus({ job: { status, progress } }: { job: Job }): VNode {
+  const { label, tone } = STATUSES[status];
+  return <Badge tone={status === "completed" && progress.failed > 0 ? "warn" : tone}>{label}</Badge>;
+}
+
+export function JobProgress({ job: { progress } }: { job: Job }): VNode {
+  const { done, total, failed } = progress;
+  return (
+    <span class="job-progress">
+      <progress aria-label="Progress" value={done} max={total || 1} />
+      <small>
+        {grouped(done)} of {grouped(total)}
+        {failed > 0 && <b class="bad-text">, {grouped(failed)} failed</b>}
+      </small>
+    </span>
+  );
+}
+
+export const JobReasons = ({ job }: { job: Job }): VNode => (
+  <>
+    {job.waiting && <Notice tone="warn">{job.waiting}</Notice>}
+    {job.status !== "cancelled" && <Problem error={job.error} />}
+  </>
+);
+
+/** The controls that a job's state allows. */
+export function JobControls({ job, session, onChange }: Pick<JobProps, "job" | "session" | "onChange">): VNode | null {
+  const { id, kind, status, progress } = job;
+  const { error, run } = useAction();
+  if (kind === "ingest" && session.access === "read") return null;
+  const button = (label: string, control: "cancel" | "pause" | "resume" | "retry"): VNode => (
+    <button type="button" onClick={() => run(() => client[control](id).finally(onChange))}>
+      {label}
+    </button>
+  );
+  const isOpen = !hasEnded(status);
+  return (
+    <span class="row">
+      {kind === "batch" && isOpen && (status === "paused" ? button("Resume", "resume") : button("Pause", "pause"))}
+      {isOpen && button("Cancel", "cancel")}
+      {!isOpen && (status !== "completed" || progress.failed > 0) && button("Retry", "retry")}
+      <Problem error={error} />
+    </span>
+  );
+}
+
+/** Above the rows of an ingest or a batch. */
+export function JobHeader({ children, ...props }: JobProps & { children: ComponentChildren }): VNode {
+  const { job } = props;
+  const { spent, reused } = job.progress;
+  const facts = dotted(
+    moment(job.created_at),
+    job.id,
+    spent && counted(spent.input_tokens + spent.output_tokens, "token"),
+    spent?.cost && `cost ${rounded(spent.cost)}`,
+    reused && `${grouped(reused)} reused`,
+  );
+  return (
+    <header class="view-header">
+      <div class="title-row">
+        <div class="grows">
+          <Heading>{job.label}</Heading>
+          <small>{facts}</small>
+        </div>
+        <JobProgress job={job} />
+        <JobStatus job={job} />
+        <JobControls {...props} />
+        {children}
+      </div>
+      <JobReasons job={job} />
+    </header>
+  );
+}

@@ -1,0 +1,56 @@
+import type { VNode } from "preact";
+import { useEffect, useErrorBoundary } from "preact/hooks";
+import { client, loadSession } from "../api/server.ts";
+import { useLoaded } from "../api/use-loaded.ts";
+import { AskView } from "../ask/ask-view.tsx";
+import { BatchForm } from "../batch/batch-form.tsx";
+import { DocumentView } from "../documents/document-view.tsx";
+import { DocumentsView } from "../documents/documents-view.tsx";
+import { JobView } from "../jobs/job-view.tsx";
+import { JobsView } from "../jobs/jobs-view.tsx";
+import { Heading } from "../ui/heading.tsx";
+import { Awaiting, Notice } from "../ui/notice.tsx";
+import { linkTo, type Route, replaceWith, useRoute } from "./route.ts";
+import { TopBar } from "./top-bar.tsx";
+import type { ViewProps } from "./view-props.ts";
+
+const USUAL_CORPUS = "default";
+
+export function App(): VNode {
+  const route = useRoute();
+  const { corpus, view, id, params } = route;
+  const loaded = useLoaded("", () => Promise.all([loadSession(), client.corpora()]), { refresh: `${corpus}/${view}` });
+  const [session, { corpora } = { corpora: [] }] = loaded.value ?? [];
+
+  useEffect(() => {
+    if (!session || corpus) return;
+    const names = corpora.filter(({ documents }) => documents > 0).map(({ name }) => name);
+    const first = names.includes(USUAL_CORPUS) ? USUAL_CORPUS : (names[0] ?? session.limited_to?.[0]);
+    replaceWith(linkTo(first ?? USUAL_CORPUS, "documents"));
+  }, [session, corpus]);
+
+  if (!session || !corpus) return <Awaiting error={loaded.error} />;
+  return (
+    <>
+      <TopBar corpus={corpus} view={view} corpora={corpora} session={session} onOpenCorpora={loaded.reload} />
+      <main>
+        <ViewOf key={`${corpus}/${view}/${id}`} route={route} props={{ corpus, params, session }} />
+      </main>
+    </>
+  );
+}
+
+function ViewOf({ route: { view, id }, props }: { route: Route; props: ViewProps }): VNode {
+  const [fault] = useErrorBoundary();
+  if (fault) return <Notice tone="bad">This view could not be drawn: {String(fault)}</Notice>;
+  if (view === "documents") return id ? <DocumentView {...props} reference={id} /> : <DocumentsView {...props} />;
+  if (view === "jobs") return id ? <JobView {...props} id={id} /> : <JobsView {...props} />;
+  if (view === "ask") return <AskView {...props} />;
+  if (view === "batch") return <BatchForm {...props} />;
+  return (
+    <div class="page">
+      <Heading>There is no such view</Heading>
+      <a href={linkTo(props.corpus, "documents")}>Go to the documents</a>
+    </div>
+  );
+}

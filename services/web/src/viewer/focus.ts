@@ -1,0 +1,44 @@
+import type { Box, Coordinate, Paragraph, ParsedDocument, Section } from "@deepread/core";
+
+export type Place = Pick<Coordinate, "sec_id" | "para_idx">;
+
+/** What a viewer is to bring into view. Each new object makes it go there. */
+export interface Focus {
+  /** The paragraphs to highlight. */
+  marked: Place[];
+  secId?: number;
+  page?: number;
+  quote?: string | null;
+  /** How the highlight looks; as a plain selection without it. */
+  look?: "verified" | "unverified" | "read";
+}
+
+/** A citation of a heading has the coordinate of its section's start, even where no paragraph follows. */
+export function placed({ sections }: ParsedDocument, { sec_id, para_idx }: Place): Paragraph | Section | undefined {
+  const section = sections[sec_id];
+  return section?.paragraphs[para_idx] ?? (para_idx === 0 ? section : undefined);
+}
+
+export const firstPageOf = ({ pages, paragraphs }: Section): number | undefined => pages[0] ?? paragraphs[0]?.pages[0];
+
+/** The page to show, and the box on it if the focus has one there. */
+export function destinationOf(
+  tree: ParsedDocument,
+  { marked: [first], secId, page }: Focus,
+): { page: number; box?: Box } {
+  const section = secId === undefined ? undefined : tree.sections[secId];
+  const start = section?.pages.length ? section : section?.paragraphs[0];
+  const { boxes = [], pages = [] } = (first && placed(tree, first)) ?? start ?? {};
+  const shown = Math.max(1, Math.min(page ?? pages[0] ?? 1, tree.page_count));
+  return { page: shown, box: boxes.find((box) => box.page === shown) };
+}
+
+/** The section that a reader on that page is in: the preferred one while it reaches the page, else the page's first. */
+export function sectionAt({ sections }: ParsedDocument, page: number | undefined, preferred?: number): number {
+  const reaches = ({ pages, paragraphs }: Section): boolean =>
+    page === undefined || pages.includes(page) || paragraphs.some(({ pages }) => pages.includes(page));
+  const liked = preferred === undefined ? undefined : sections[preferred];
+  if (liked && reaches(liked)) return liked.sec_id;
+  const before = (section: Section): boolean => (firstPageOf(section) ?? Infinity) < (page ?? 0);
+  return (sections.find(reaches) ?? sections.findLast(before))?.sec_id ?? 0;
+}
