@@ -16,10 +16,11 @@ RUN apt-get update \
   && install -d -o node -g node /data \
   && ln -s /app/services/cli/bin/deepread.js /usr/local/bin/deepread
 WORKDIR /app
-COPY --from=build /app/package.json ./
+COPY --from=build /app/package.json /app/LICENSE /app/NOTICE ./
 COPY --from=build /app/node_modules node_modules
 COPY --from=build /app/services/cli/bin services/cli/bin
 COPY --from=build /app/services/cli/dist services/cli/dist
+COPY --from=build /app/services/web/dist services/web/dist
 ENV NODE_ENV=production DEEPREAD_HOME=/data
 USER 1000
 EXPOSE 3000

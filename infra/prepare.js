@@ -3,7 +3,7 @@ import { execSync } from "node:child_process";
 import { existsSync } from "node:fs";
 
 const { npm_config_global: isGlobal, npm_config_prefix: _prefix, ...local } = process.env;
-const run = (command) => execSync(command, { stdio: "inherit", env: local });
+const run = (command) => execSync(command, { stdio: "inherit", env: { ...local, TURBO_TELEMETRY_DISABLED: "1" } });
 
 // npm lets `--global` reach the install with which it prepares a clone. That then fetches no build tools, and
 // without `--install-links` leaves a link to the clone, which it deletes.

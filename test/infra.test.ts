@@ -23,6 +23,11 @@ test("compose runs the API and a scalable worker for each queue, on one volume, 
   expect(Object.values<any>(services).filter(({ healthcheck }) => !healthcheck)).toEqual([]);
 });
 
+test("the image holds all that the package does", () => {
+  const copied = read("infra/Dockerfile").match(/(?<=^COPY --from=build .*\/app\/)\S+/gm);
+  expect(copied).toEqual(expect.arrayContaining(JSON.parse(read("package.json")).files));
+});
+
 test("KEDA scales each worker on its own queue", () => {
   const scaled = manifests("scaling").map(({ spec }) => {
     const { containers } = manifests("workers").find(({ metadata }) => metadata.name === spec.scaleTargetRef.name).spec

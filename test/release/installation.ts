@@ -1,6 +1,7 @@
-import { execFile } from "node:child_process";
+import { execFile, execFileSync } from "node:child_process";
 import { globSync, mkdirSync, writeFileSync } from "node:fs";
 import { delimiter, dirname, join } from "node:path";
+import { pathToFileURL } from "node:url";
 import { promisify } from "node:util";
 import { ROOT } from "../support/deployment.ts";
 
@@ -30,12 +31,14 @@ export async function runAsUser(program: string, args: string[], cwd: string): P
 
 const QUIET = ["--no-audit", "--no-fund", "--loglevel=error"];
 
-/** Both sources are the last commit, so that what is checked is what was committed. */
-export const GIT_URL = `git+file://${ROOT}`;
+/** Both the tarball and the URL are of the last commit, so that what is checked is what was committed. */
+const COMMIT = execFileSync("git", ["rev-parse", "HEAD"], { cwd: ROOT }).toString().trim();
+export const GIT_URL = `git+${pathToFileURL(ROOT)}#${COMMIT}`;
 
 export async function pack(folder: string): Promise<string> {
   const clone = join(folder, "clone");
   await runAsUser("git", ["clone", "--quiet", ROOT, clone], folder);
+  await runAsUser("git", ["switch", "--quiet", "--detach", COMMIT], clone);
   await runAsUser("npm", ["ci", ...QUIET], clone);
   await runAsUser("npm", ["pack", "--pack-destination", folder, ...QUIET], clone);
   return join(folder, globSync("*.tgz", { cwd: folder })[0]!);

@@ -63,7 +63,7 @@ const DOCUMENTS = [
     kind: "a scan",
     make: () => pdfOf(["The deposit is three thousand euros."], [1]),
     question: "What is the deposit?",
-    quote: "three thousand euros",
+    quote: "deposit is three thousand",
   },
 ];
 
