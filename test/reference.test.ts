@@ -5,7 +5,7 @@ import { buildApp } from "@deepread/api/app";
 import { SETTING_GROUPS } from "@deepread/core";
 import { openLog, openPipeline, parseSettings } from "@deepread/pipeline";
 import { expect, test } from "vitest";
-import type { z } from "zod";
+import { z } from "zod";
 
 const HOW = "This page is made from the schemas by `npx vitest run test/reference --update`.";
 
@@ -18,7 +18,8 @@ test("the reference of settings is that of the schemas", async () => {
   const groups = Object.entries(SETTING_GROUPS).map(([group, { shape }]) => {
     const rows = Object.entries<z.ZodType>(shape).map(([name, schema]) => {
       const usual = schema.parse(undefined);
-      const options = (schema as any).unwrap?.().options?.map((option: string) => `\`${option}\``);
+      const inner = schema instanceof z.ZodOptional || schema instanceof z.ZodDefault ? schema.unwrap() : schema;
+      const options = inner instanceof z.ZodEnum && inner.options.map((option) => `\`${option}\``);
       return [
         `\`${name}\``,
         usual === undefined ? "" : `\`${usual}\``,
@@ -44,7 +45,9 @@ test("the reference of routes is that of the schemas", async () => {
     Object.entries(methods).map(([method, { summary, parameters = [], requestBody }]) => {
       const body = requestBody?.content["application/json"].schema;
       const fields = Object.keys((body?.anyOf?.[0] ?? body)?.properties ?? {});
-      const query = parameters.filter((parameter: any) => parameter.in === "query").map(({ name }: any) => `?${name}`);
+      const query = parameters.flatMap(({ name, in: place }: Record<string, string>) =>
+        place === "query" ? `?${name}` : [],
+      );
       return [
         `\`${method.toUpperCase()} ${path}\``,
         summary,

@@ -196,7 +196,7 @@ test("no route but the probes answers without a key, or for another corpus's key
     n: "1",
     tool: "retrieve",
     job: job.id,
-    key: reader.id,
+    key_id: reader.id,
     cell: "0",
   };
   const description = await jsonOf("/openapi.json");
@@ -263,6 +263,27 @@ test("a read key controls the jobs that it submitted, and no others", async () =
   }
   expect((await owner.wait(await owner.resume(own!.id, { max_tokens: null }))).status).toBe("completed");
   expect((await writer.cancel(admins!.id)).status).toBe("cancelled");
+});
+
+test("corpora and keys come in pages, and a page tells a key of no corpus but its own", async () => {
+  for (const corpus of ["page-a", "page-b", "page-c"])
+    await client.upload(corpus, [{ name: "a.md", content: lease(1) }]);
+  const { key } = await client.createKey({ name: "paging", corpora: ["page-a", "page-c"], access: "read" });
+  const scoped = new DeepreadClient({ url, apiKey: key });
+  expect(await scoped.corpora({ limit: 1 })).toEqual({
+    corpora: [{ name: "page-a", documents: 1 }],
+    next_cursor: "page-a",
+  });
+  expect(await scoped.corpora({ cursor: "page-a" })).toMatchObject({
+    corpora: [{ name: "page-c" }],
+    next_cursor: null,
+  });
+
+  await client.createKey({ name: "another", corpora: null, access: "read" });
+  const first = await client.keys({ limit: 1 });
+  expect([...first.keys, ...(await client.keys({ cursor: first.next_cursor! })).keys]).toEqual(
+    (await client.keys()).keys,
+  );
 });
 
 test("every reference in the API's description resolves", async () => {

@@ -90,7 +90,7 @@ test("a batch from a spreadsheet stops at its cap, resumes, and reports its bad 
   await here.run(["ingest", ...[1, 2, 3].map((rent) => here.file(`${rent}.md`, lease(rent)))]);
   here.file(
     "q.csv",
-    "\uFEFFID;Question;Type;Unit\r\nrent;What is the rent, monthly?;Number;EUR\r\nodd;Which?;colour;\r\n",
+    "\uFEFFID;Question;Type;Unit\r\nrent;What is the rent, monthly?;Number;EUR\r\nodd;Which?;colour;\r\nrent;And pets?;;\r\n",
   );
 
   const capped = await here.run([
@@ -104,11 +104,13 @@ test("a batch from a spreadsheet stops at its cap, resumes, and reports its bad 
     "--json",
   ]);
   expect([capped.status, capped.json.status, chat.count]).toEqual([1, "paused", 1]);
+  expect(capped.stderr).toContain('q.csv: row 4: row 2 already has the id "rent"');
   const resumed = await here.run(["resume", capped.json.id, "--uncapped", "--out", "a.csv"]);
   expect(resumed.stderr).toContain("row 3: type");
   const rows = parse<Record<string, string>>(readFileSync(here.path("a.csv")), { bom: true, columns: true });
   expect(rows.map(({ id, doc_name, value }) => `${id} ${doc_name} ${value}`)).toEqual([
     "odd  ",
+    "rent  ",
     "rent 1.md 1",
     "rent 2.md 2",
     "rent 3.md 3",
@@ -120,7 +122,12 @@ test("MCP offers the model's tools, ingest and ask over standard input and outpu
   await using here = new Deployment();
   const client = new Client({ name: "test", version: "1" });
   await client.connect(
-    new StdioClientTransport({ command: process.execPath, args: [BIN, "mcp"], env: here.env as any, cwd: here.folder }),
+    new StdioClientTransport({
+      command: process.execPath,
+      args: [BIN, "mcp"],
+      env: here.env as Record<string, string>,
+      cwd: here.folder,
+    }),
   );
   try {
     const ingested = await client.callTool({ name: "ingest", arguments: { paths: [here.file("a.md", lease(700))] } });

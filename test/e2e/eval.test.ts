@@ -21,21 +21,20 @@ test("a model whose true score is known gets that score", () => {
   expect(first.status, first.stderr).toBe(0);
   const { methods, comparisons } = first.json;
   expect(methods.deepread).toMatchObject({
-    ...{
-      questions: 6,
-      failed: 0,
-      strict_accuracy: 3 / 6,
-      judged_accuracy: 3 / 6,
-      outcomes: { answered: 4, not_found: 2 },
-    },
-    ...{ judges: { fair: 3 / 6, kind: 1 }, judge_agreement: 3 / 6, evidence_recall: 1, verified_citation_share: 4 / 5 },
-    ...{
-      wrong_refusal_share: 1 / 4,
-      unanswerable_answered_share: 1 / 2,
-      locate_then_read_share: 1,
-      retrieves_per_read: 1,
-      mean_calls: 2,
-    },
+    questions: 6,
+    failed: 0,
+    strict_accuracy: 3 / 6,
+    judged_accuracy: 3 / 6,
+    outcomes: { answered: 4, not_found: 2 },
+    judges: { fair: 3 / 6, kind: 1 },
+    judge_agreement: 3 / 6,
+    evidence_recall: 1,
+    verified_citation_share: 4 / 5,
+    wrong_refusal_share: 1 / 4,
+    unanswerable_answered_share: 1 / 2,
+    locate_then_read_share: 1,
+    retrieves_per_read: 1,
+    mean_calls: 2,
   });
   expect(methods.deepread.cost).toBeCloseTo(6 * methods.deepread.mean_input_tokens);
   expect(methods.deepread.agreements).toContainEqual({ between: ["fair", "strict check"], share: 1, kappa: 1 });
@@ -49,6 +48,11 @@ test("a model whose true score is known gets that score", () => {
   expect(comparisons).toContainEqual(
     expect.objectContaining({ before: "search-only", measure: "strict_accuracy", gained: ["upfront"], lost: [] }),
   );
+});
+
+test("the questions' files replace nothing in the default corpus, as the help says", async () => {
+  expect((await deployment.run(["docs", "--json"])).json.documents).toEqual([]);
+  expect((await deployment.run(["eval", "--help"])).stdout.replace(/\s+/g, " ")).toContain("a corpus of their own");
 });
 
 test("no method gives a short document whole, and only one adds a window", () => {

@@ -52,10 +52,11 @@ test("the API and four services each do their part, and none needs the others ru
   expect(await (await get("/metrics")).text()).toMatch(
     /deepread_pages_total 1\n|deepread_stage_seconds_count\{stage="ocr"\} 1\n/,
   );
-  const { queues } = (await (await get("/admin/queues/api/queues")).json()) as any;
-  expect(queues.map(({ name, counts }: any) => [name, counts.completed > 0])).toEqual(
-    QUEUES.map((name) => [name, true]),
-  );
+  expect(await (await get("/admin/queues/api/queues")).json()).toMatchObject({
+    queues: QUEUES.map((name) => ({ name, counts: { completed: expect.toSatisfy((count) => count > 0) } })),
+  });
+  const board = await (await get("/admin/queues")).text();
+  expect([board.includes("<script"), board.match(/https?:\/\/\S+/g)]).toEqual([true, null]);
   for (const path of ["/admin/queues", "/admin/queues/api/queues"]) expect((await fetch(url + path)).status).toBe(401);
 });
 

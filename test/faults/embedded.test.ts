@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
+import type { DocumentInfo, Hit, Job } from "@deepread/core";
 import { expect, test } from "vitest";
 import { answerRent } from "../pipeline/rig.ts";
 import { startChatServer } from "../support/chat-server.ts";
@@ -9,7 +10,7 @@ import { sampleReport } from "../support/sample-report.ts";
 import { until } from "../support/servers/processes.ts";
 
 const statuses = async (here: Deployment) =>
-  (await here.run(["jobs", "--json"])).json.jobs.map((job: any) => job.status);
+  (await here.run(["jobs", "--json"])).json.jobs.map((job: Job) => job.status);
 
 test("the next command finishes an ingest of 50 PDFs that was killed, without doubling a paragraph", async () => {
   await using here = new Deployment();
@@ -24,7 +25,7 @@ test("the next command finishes an ingest of 50 PDFs that was killed, without do
   expect([status, stderr]).toEqual([0, expect.stringContaining("Finishing the interrupted ingest")]);
   expect(await statuses(here)).toEqual(["completed", "completed"]);
   const { hits } = (await here.run(["retrieve", "glassworks", "--top-k", "200", "--json"])).json;
-  expect([hits.length, new Set(hits.map((hit: any) => hit.doc_id)).size]).toEqual([50, 50]);
+  expect([hits.length, new Set(hits.map((hit: Hit) => hit.doc_id)).size]).toEqual([50, 50]);
 });
 
 test("two commands at once share a new home", async () => {
@@ -36,7 +37,7 @@ test("two commands at once share a new home", async () => {
     [0, expect.not.stringContaining("error")],
   ]);
   const { documents } = (await here.run(["docs", "--json"])).json;
-  expect(documents.map(({ name, status }: any) => `${name} ${status}`).sort()).toEqual(
+  expect(documents.map(({ name, status }: DocumentInfo) => `${name} ${status}`).sort()).toEqual(
     files.map((name) => `${name} ready`).sort(),
   );
   expect((await here.run(["retrieve", "monthly", "--json"])).json.total).toBe(30);

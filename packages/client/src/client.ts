@@ -34,6 +34,7 @@ import {
   newKeySchema,
   type Operations,
   type PageRequest,
+  parseReply,
   type QuestionRequest,
   type RetrieveRequest,
   type SubmitOptions,
@@ -44,6 +45,7 @@ import { EventSourceParserStream } from "eventsource-parser/stream";
 import { z } from "zod";
 import { type Call, type ClientOptions, Http } from "./http.ts";
 import { multipartOf } from "./multipart.ts";
+import { pause } from "./pause.ts";
 
 /** Below the time at which proxies close a silent request. */
 const POLL_SECONDS = 25;
@@ -110,17 +112,17 @@ export class DeepreadClient implements Operations {
   }
 
   /** Resolves once the job has ended or paused, and outlasts a restart of the server. */
-  async wait<Awaited extends Job = Job>(
-    job: Awaited | string,
+  async wait<Waited extends Job = Job>(
+    job: Waited | string,
     { signal }: { signal?: AbortSignal } = {},
-  ): Promise<Awaited> {
+  ): Promise<Waited> {
     for (let heardAt = Date.now(); ; ) {
       try {
         const latest = await this.job(typeof job === "string" ? job : job.id, { waitSeconds: POLL_SECONDS, signal });
-        if (isAtRest(latest.status)) return latest as Awaited;
+        if (isAtRest(latest.status)) return latest as Waited;
         heardAt = Date.now();
       } catch (error) {
-        await pauseOrThrow(error, heardAt);
+        await pauseOrThrow(error, heardAt, signal);
       }
     }
   }
@@ -164,7 +166,7 @@ export class DeepreadClient implements Operations {
         }
         throw new DeepreadError("unavailable", "The stream of events broke off.");
       } catch (error) {
-        if (!signal?.aborted) await pauseOrThrow(error, heardAt);
+        if (!signal?.aborted) await pauseOrThrow(error, heardAt, signal);
       }
     }
   }
@@ -181,7 +183,7 @@ export class DeepreadClient implements Operations {
     for await (const chunk of await this.exportResults(id, { only })) {
       const lines = (rest + decoder.decode(chunk, { stream: true })).split("\n");
       rest = lines.pop() ?? "";
-      for (const line of lines) yield batchRowSchema.parse(JSON.parse(line));
+      for (const line of lines) yield parseReply(batchRowSchema, JSON.parse(line));
     }
   }
 
@@ -209,8 +211,11 @@ export class DeepreadClient implements Operations {
     return this.#http.json(jobSchema, { method: "POST", path: ["jobs", id, "retry"] });
   }
 
-  corpora(): Promise<{ corpora: CorpusInfo[] }> {
-    return this.#http.json(z.object({ corpora: z.array(corpusInfoSchema) }), { path: ["corpora"] });
+  corpora(query: PageRequest = {}): Promise<{ corpora: CorpusInfo[]; next_cursor: string | null }> {
+    return this.#http.json(z.object({ corpora: z.array(corpusInfoSchema), ...cursor }), {
+      path: ["corpora"],
+      query: { ...query },
+    });
   }
 
   documents(
@@ -266,8 +271,11 @@ export class DeepreadClient implements Operations {
     return this.#http.json(newKeySchema, { method: "POST", path: ["keys"], json: request });
   }
 
-  keys(): Promise<{ keys: KeyInfo[] }> {
-    return this.#http.json(z.object({ keys: z.array(keyInfoSchema) }), { path: ["keys"] });
+  keys(query: PageRequest = {}): Promise<{ keys: KeyInfo[]; next_cursor: string | null }> {
+    return this.#http.json(z.object({ keys: z.array(keyInfoSchema), ...cursor }), {
+      path: ["keys"],
+      query: { ...query },
+    });
   }
 
   revokeKey(id: string): Promise<KeyInfo> {
@@ -292,7 +300,8 @@ const submission = (corpus: string, route: string, { idempotencyKey, correlation
   },
 });
 
-async function pauseOrThrow(error: unknown, heardAt: number): Promise<void> {
+async function pauseOrThrow(error: unknown, heardAt: number, signal?: AbortSignal): Promise<void> {
   if (!(error instanceof DeepreadError) || error.blame !== "passing" || Date.now() - heardAt > PATIENCE_MS) throw error;
-  await new Promise((resolve) => setTimeout(resolve, RECONNECT_MS));
+  // An abort ends the pause, and the caller's loop then sees it.
+  await pause(Math.min(Math.max(error.retryAfterMs ?? 0, RECONNECT_MS), PATIENCE_MS), signal).catch(() => {});
 }

@@ -35,7 +35,22 @@ export function multipartOf(
     yield encode(`--${boundary}--\r\n`);
   }
 
-  const stream = (): ReadableStream<Uint8Array> => ReadableStream.from(parts());
+  const stream = (): ReadableStream<Uint8Array> => streamOf(parts());
   // Only an array is sure to give its files a second time.
   return { type: `multipart/form-data; boundary=${boundary}`, body: Array.isArray(sources) ? stream : stream() };
+}
+
+/** Browsers lack `ReadableStream.from`. */
+function streamOf(chunks: AsyncGenerator<Uint8Array>): ReadableStream<Uint8Array> {
+  return new ReadableStream(
+    {
+      async pull(controller) {
+        const { done, value } = await chunks.next();
+        if (done) controller.close();
+        else controller.enqueue(value);
+      },
+      cancel: async () => void (await chunks.return(undefined)),
+    },
+    { highWaterMark: 0 },
+  );
 }

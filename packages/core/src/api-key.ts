@@ -4,7 +4,9 @@ import { corpusNameSchema } from "./document-info.ts";
 export const keyRequestSchema = z.strictObject({
   name: z.string().min(1).max(200),
   corpora: z.array(corpusNameSchema).min(1).nullable().describe("Null for every corpus"),
-  access: z.enum(["read", "write"]).describe("`read` searches and asks; `write` also ingests and deletes"),
+  access: z
+    .enum(["read", "write"])
+    .describe("`read` searches and asks; `write` also ingests, deletes and controls others' jobs"),
 });
 export type KeyRequest = z.infer<typeof keyRequestSchema>;
 

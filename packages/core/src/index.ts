@@ -19,6 +19,7 @@ export * from "./operations.ts";
 export * from "./page.ts";
 export * from "./reader-settings.ts";
 export * from "./reading.ts";
+export * from "./reply.ts";
 export * from "./search-settings.ts";
 export * from "./settings.ts";
 export * from "./table.ts";

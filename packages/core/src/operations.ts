@@ -19,6 +19,8 @@ export interface SubmitOptions {
   correlationId?: string;
 }
 
+export const DEFAULT_PAGE = 100;
+
 export interface PageRequest {
   cursor?: string;
   limit?: number;
@@ -88,6 +90,6 @@ export interface Operations {
   ): Promise<ToolReply>;
 
   createKey(request: KeyRequest): Promise<NewKey>;
-  keys(): Promise<{ keys: KeyInfo[] }>;
+  keys(query?: PageRequest): Promise<{ keys: KeyInfo[]; next_cursor: string | null }>;
   revokeKey(id: string): Promise<KeyInfo>;
 }

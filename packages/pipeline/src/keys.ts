@@ -6,6 +6,8 @@ import {
   keyInfoSchema,
   keyRequestSchema,
   type NewKey,
+  type Operations,
+  type PageRequest,
   parseRequest,
 } from "@deepread/core";
 import type { Catalogue } from "@deepread/store";
@@ -36,8 +38,10 @@ export async function findKey({ keys }: Catalogue, key: string): Promise<KeyInfo
     : undefined;
 }
 
-export const listKeys = ({ keys }: Catalogue): Promise<KeyInfo[]> =>
-  Array.fromAsync(keys.scan(), (stored) => keyInfoSchema.parse(stored));
+export async function listKeys({ keys }: Catalogue, page: PageRequest): ReturnType<Operations["keys"]> {
+  const { records, nextCursor } = await keys.list(page);
+  return { keys: records.map((stored) => keyInfoSchema.parse(stored)), next_cursor: nextCursor };
+}
 
 export async function revokeKey({ keys }: Catalogue, id: string): Promise<KeyInfo> {
   const stored = await keys.get(id);

@@ -12,6 +12,7 @@ const COUNTERS = {
   deepread_ocr_pages_total: "Pages given to OCR",
   deepread_chat_requests_total: "Replies from the chat model",
   deepread_tokens_total: "Chat tokens",
+  deepread_cached_tokens_total: "Those of the input tokens that came from the provider's cache",
 };
 
 export function countStage(live: Live, stage: string, result: "done" | "failed" | "retried", seconds?: number): void {

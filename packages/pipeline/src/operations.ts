@@ -1,4 +1,12 @@
-import { corpusNameSchema, type Job, type JobOf, type Operations, parseRequest, whereSchema } from "@deepread/core";
+import {
+  corpusNameSchema,
+  DEFAULT_PAGE,
+  type Job,
+  type JobOf,
+  type Operations,
+  parseRequest,
+  whereSchema,
+} from "@deepread/core";
 import { runTool } from "@deepread/reader";
 import { type JobRecord, loadSource, loadTree } from "@deepread/store";
 import { deleteDocument, describeDocument, requireRevision } from "./documents/documents.ts";
@@ -12,8 +20,6 @@ import { cellDetail } from "./results/cell-detail.ts";
 import { columnsOf, endedCells, endedItems } from "./results/ended-cells.ts";
 import { exportResults, planOf } from "./results/export.ts";
 import { summarise } from "./results/summary.ts";
-
-const DEFAULT_PAGE = 100;
 
 /** The operations, done on the stores. */
 export function operationsOn(ports: Ports, onChange: (job: JobRecord) => void): Operations {
@@ -86,7 +92,7 @@ export function operationsOn(ports: Ports, onChange: (job: JobRecord) => void): 
     },
 
     createKey: (request) => createKey(catalogue, request),
-    keys: async () => ({ keys: await listKeys(catalogue) }),
+    keys: ({ cursor, limit = DEFAULT_PAGE } = {}) => listKeys(catalogue, { cursor, limit }),
     revokeKey: (id) => revokeKey(catalogue, id),
   };
 }

@@ -4,18 +4,12 @@ import { DeepreadError, LIMITS } from "@deepread/core";
 import { type Pipeline, watchReadiness } from "@deepread/pipeline";
 import type { QueueTransport } from "@deepread/queue";
 import multipart from "@fastify/multipart";
-import swagger from "@fastify/swagger";
 import { type FastifyBaseLogger, type FastifyReply, fastify, LogController } from "fastify";
-import {
-  jsonSchemaTransform,
-  jsonSchemaTransformObject,
-  validatorCompiler,
-  type ZodTypeProvider,
-} from "fastify-type-provider-zod";
-import manifest from "../../../package.json" with { type: "json" };
+import { validatorCompiler, type ZodTypeProvider } from "fastify-type-provider-zod";
 import { guard } from "./access.ts";
 import { addConsoleViews } from "./console/views.ts";
 import { addConsoleFiles } from "./console-files.ts";
+import { addOpenapi } from "./openapi.ts";
 import { sendProblem } from "./problems.ts";
 import { addBullBoard } from "./routes/bull-board.ts";
 import { addDocumentRoutes } from "./routes/documents.ts";
@@ -91,18 +85,7 @@ export async function buildApp(pipeline: Pipeline, queues?: QueueTransport["queu
     throwFileSizeLimit: false,
     limits: { fileSize: LIMITS.fileBytes + 1, parts: Infinity },
   });
-  await app.register(swagger, {
-    transform: jsonSchemaTransform,
-    transformObject: (document) => withAnyJson(jsonSchemaTransformObject(document)),
-    openapi: {
-      openapi: "3.1.0",
-      info: { title: "deepread", version: manifest.version },
-      security: [{ bearer: [] }, { basic: [] }],
-      components: {
-        securitySchemes: { bearer: { type: "http", scheme: "bearer" }, basic: { type: "http", scheme: "basic" } },
-      },
-    },
-  });
+  await addOpenapi(app);
 
   const context = { ...pipeline, signalFor };
   addDocumentRoutes(app, context);
@@ -115,12 +98,6 @@ export async function buildApp(pipeline: Pipeline, queues?: QueueTransport["queu
   await addConsoleFiles(app);
   return app;
 }
-
-/** "Any JSON" is our only recursive schema, and its references are left dangling. No constraint says the same. */
-const withAnyJson = <Description>(description: Description): Description =>
-  JSON.parse(JSON.stringify(description), (key, value) =>
-    key === "$ref" && /\/schema\d+$/.test(value) ? undefined : value,
-  );
 
 /** Many clients name JSON as the type of every POST, also of one without a body. */
 function acceptEmptyJson(app: App): void {

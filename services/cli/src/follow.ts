@@ -5,6 +5,7 @@ import {
   type Job,
   type JobEvent,
   jobSchema,
+  parseReply,
   progressSchema,
   toDeepreadError,
 } from "@deepread/core";
@@ -63,7 +64,7 @@ export async function follow<Followed extends Job>(
     for (let after: string | undefined; ; ) {
       try {
         for await (const event of session.operations.events(job.id, { after, signal: leaving.signal })) {
-          if (event.event === "end") return jobSchema.parse(event.data) as Followed;
+          if (event.event === "end") return parseReply(jobSchema, event.data) as Followed;
           after = event.id ?? after;
           show(event);
         }

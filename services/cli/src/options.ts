@@ -18,7 +18,7 @@ function keyValue(text: string, earlier: Record<string, string> = {}): Record<st
   return { ...earlier, [text.slice(0, at)]: text.slice(at + 1) };
 }
 
-export const corpusOption = (): Option => new Option("--corpus <name>", "the corpus").default("default");
+export const corpusOption = (): Option => new Option("--corpus <name>", "the corpus to work on").default("default");
 
 export const docOption = (): Option =>
   new Option("--doc <doc>", "only this document, by id or name; may be repeated").argParser(repeated);
@@ -29,12 +29,18 @@ export const whereOption = (): Option =>
 export const metaOption = (): Option =>
   new Option("--meta <key=value>", "metadata for every file; may be repeated").argParser(keyValue);
 
-export const passwordOption = (): Option => new Option("--password <password>", "for encrypted PDFs");
+export const passwordOption = (): Option => new Option("--password <password>", "the password of encrypted PDFs");
+
+export const revisionOption = (): Option =>
+  new Option("--revision <revision>", "read the revision that a citation names, not the latest");
+
+export const noWaitOption = (): Option =>
+  new Option("--no-wait", "print the job and leave; needs REDIS_URL or DEEPREAD_URL");
 
 export const submitOptions = (): Option[] => [
-  new Option("--no-wait", "print the job and leave; needs REDIS_URL or DEEPREAD_URL"),
+  noWaitOption(),
   new Option("--idempotency-key <key>", "a repeated call with this key gives the first call's job"),
-  new Option("--webhook <url>", "told when the job ends"),
+  new Option("--webhook <url>", "post to this URL when the job ends or pauses"),
 ];
 
 export const exportOptions = (): Option[] => [
@@ -42,7 +48,13 @@ export const exportOptions = (): Option[] => [
   new Option("--grid", "one row for each document and a column for each question"),
 ];
 
+export const priceOptions = (): Option[] => [
+  new Option("--price-input <amount>", "the price of a million input tokens").argParser(amount),
+  new Option("--price-cached-input <amount>", "the price of a million cached input tokens").argParser(amount),
+  new Option("--price-output <amount>", "the price of a million output tokens").argParser(amount),
+];
+
 export const capOptions = (): Option[] => [
-  new Option("--max-tokens <n>", "pause before spending more tokens").argParser(wholeNumber),
-  new Option("--max-cost <amount>", "pause before spending more money; needs prices").argParser(amount),
+  new Option("--max-tokens <n>", "pause before the batch has spent more tokens in all").argParser(wholeNumber),
+  new Option("--max-cost <amount>", "pause before the batch has cost more in all; needs prices").argParser(amount),
 ];

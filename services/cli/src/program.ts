@@ -1,18 +1,22 @@
 import { Argument, Command, Option } from "commander";
 import manifest from "../../../package.json" with { type: "json" };
 import {
-  amount,
   capOptions,
   corpusOption,
   docOption,
   exportOptions,
   metaOption,
+  noWaitOption,
   passwordOption,
+  priceOptions,
   repeated,
+  revisionOption,
   submitOptions,
   whereOption,
   wholeNumber,
 } from "./options.ts";
+
+const DOC = "the document's id or name";
 
 type Action = (...args: never[]) => Promise<void>;
 
@@ -25,19 +29,32 @@ const lazy =
 function command(parent: Command, usage: string, description: string, options: Option[] = []): Command {
   const added = parent.command(usage).description(description);
   for (const option of options) added.addOption(option);
-  return added.option("--json", "print one JSON value");
+  return added;
+}
+
+/** Added last, so that it stands last in each command's help. */
+function addJsonOption(parent: Command): void {
+  for (const each of parent.commands) {
+    if (each.commands.length > 0) addJsonOption(each);
+    else each.option("--json", "print one JSON value");
+  }
 }
 
 export function buildProgram(): Command {
   const program = new Command("deepread")
     .description("Reads long documents and answers questions about them, with citations that can be checked.")
     .version(manifest.version)
+    .addHelpText(
+      "after",
+      "\nExit status: 0 done, 1 failed in whole or part, 2 wrong call. Settings come from the environment and .env.",
+    )
     .exitOverride();
   addAsking(program.commandsGroup("Ask:"));
   addReading(program.commandsGroup("Read:"));
   addJobs(program.commandsGroup("Jobs:"));
   addEvaluating(program.commandsGroup("Evaluate:"));
   addOperating(program.commandsGroup("Operate:"));
+  addJsonOption(program);
   return program;
 }
 
@@ -49,11 +66,11 @@ function addAsking(program: Command): void {
     passwordOption(),
     ...submitOptions(),
   ])
-    .option("--type <type>", "of the answer's value: text, number, boolean, date, choice or list")
-    .option("--unit <unit>", "of a number, such as 'USD millions'")
+    .option("--type <type>", "the type of the answer's value: text, number, boolean, date, choice or list")
+    .option("--unit <unit>", "the unit of a number, such as 'USD millions'")
     .option("--choice <choice>", "an allowed value; may be repeated", repeated)
     .option("--schema <file>", "a JSON Schema for the answer's value")
-    .option("--follows <job>", "follow on from an earlier question")
+    .option("--follows <job>", "follow on from an earlier question, by the id of its job")
     .action(lazy(() => import("./commands/ask.ts"), "ask"));
 
   command(program, "ingest <paths...>", "add files, folders, ZIP archives or an s3:// prefix", [
@@ -69,14 +86,12 @@ function addAsking(program: Command): void {
     whereOption(),
     ...exportOptions(),
     ...capOptions(),
+    ...priceOptions(),
     ...submitOptions(),
   ])
     .option("--each-document", "ask every question of every document")
     .option("--estimate", "run a sample, and project tokens, cost and time")
-    .option("--sample <n>", "cells in that sample", wholeNumber)
-    .option("--price-input <amount>", "of a million input tokens", amount)
-    .option("--price-cached-input <amount>", "of a million cached input tokens", amount)
-    .option("--price-output <amount>", "of a million output tokens", amount)
+    .option("--sample <n>", "cells in that sample (default: 20)", wholeNumber)
     .option("--fresh", "ask again what an earlier batch has answered")
     .action(lazy(() => import("./commands/batch.ts"), "batch"));
 }
@@ -86,7 +101,7 @@ function addReading(program: Command): void {
   const documents = () => import("./commands/documents.ts");
 
   command(program, "parse <paths...>", "print files as section trees, and store nothing", [
-    new Option("--format <format>", "of the output").choices(["markdown", "json"]),
+    new Option("--format <format>", "markdown, unless --json is given without --out").choices(["markdown", "json"]),
     passwordOption(),
   ])
     .option("--out <dir>", "write NAME.md or NAME.json for each file")
@@ -97,31 +112,34 @@ function addReading(program: Command): void {
   command(program, "docs [doc]", "list the documents, or show one", [corpusOption(), whereOption()]).action(
     lazy(documents, "docs"),
   );
-  command(program, "toc <doc>", "show a document's contents", [corpusOption()])
+  command(program, "toc", "show a document's contents", [corpusOption(), revisionOption()])
+    .argument("<doc>", DOC)
     .argument("[sec]", "open this branch", wholeNumber)
     .option("--start-sec <sec>", "go on from this section", wholeNumber)
     .action(lazy(reading, "toc"));
   command(program, "retrieve <query>", "find the best paragraphs", [corpusOption(), docOption(), whereOption()])
-    .option("--top-k <n>", "how many", wholeNumber)
+    .option("--top-k <n>", "how many hits (default: DEEPREAD_TOP_K)", wholeNumber)
     .option("--per-doc <n>", "at most so many from each document", wholeNumber)
     .option("--window <n>", "paragraphs to add before and after each", wholeNumber)
     .option("--offset <n>", "hits to skip", wholeNumber)
     .option("--sec <sec>", "only this section and those below it", wholeNumber)
     .action(lazy(reading, "retrieve"));
-  command(program, "read <doc>", "read a section in order", [corpusOption()])
-    .argument("<sec>", "the section", wholeNumber)
+  command(program, "read", "read a section in order", [corpusOption()])
+    .argument("<doc>", DOC)
+    .argument("<sec>", "the section, counted from 0", wholeNumber)
     .argument("[start]", "the first paragraph", wholeNumber)
     .argument("[end]", "the last paragraph", wholeNumber)
-    .option("--revision <revision>", "as a citation names it")
+    .addOption(revisionOption())
     .option("--start-row <n>", "go on from this row of a long table", wholeNumber)
     .action(lazy(reading, "read"));
   command(program, "find <pattern>", "list and count every occurrence", [corpusOption(), docOption(), whereOption()])
     .option("--regex", "the pattern is a regular expression")
     .option("--offset <n>", "matches to skip", wholeNumber)
     .action(lazy(reading, "find"));
-  command(program, "page <doc>", "show a page as text, or save it as an image", [corpusOption()])
+  command(program, "page", "show a page as text, or save it as an image", [corpusOption()])
+    .argument("<doc>", DOC)
     .argument("<page>", "counted from 1", wholeNumber)
-    .option("--revision <revision>", "as a citation names it")
+    .addOption(revisionOption())
     .option("--image <file>", "save it as a PNG file")
     .action(lazy(reading, "page"));
   command(program, "delete <doc>", "remove a document", [corpusOption()]).action(lazy(documents, "remove"));
@@ -129,24 +147,28 @@ function addReading(program: Command): void {
 
 function addJobs(program: Command): void {
   const jobs = () => import("./commands/jobs.ts");
-  const noWait = (): Option => new Option("--no-wait", "print the job and leave; needs REDIS_URL or DEEPREAD_URL");
 
   command(program, "jobs [id]", "list the latest jobs, or show one")
-    .option("--corpus <name>", "only this corpus")
+    .option("--corpus <name>", "only this corpus (default: all)")
     .option("--status <status>", "only queued, running, paused, completed, failed or cancelled jobs")
-    .option("--limit <n>", "how many to list", wholeNumber)
+    .option("--limit <n>", "how many to list (default: 50)", wholeNumber)
+    .option("--cursor <cursor>", "go on from the end of an earlier list")
     .option("--wait", "wait for the job's end; with no servers, also do its remaining work")
     .action(lazy(jobs, "jobs"));
   command(program, "results <id>", "export a job's rows so far", exportOptions())
     .option("--failed", "only the rows that failed")
     .option("--summary", "counts and sums for each question of a batch")
     .action(lazy(() => import("./commands/results.ts"), "results"));
-  command(program, "cancel <id>", "stop a job for good").action(lazy(jobs, "cancel"));
+  command(program, "cancel <id>", "stop a job; retry takes it up again").action(lazy(jobs, "cancel"));
   command(program, "pause <id>", "pause a batch").action(lazy(jobs, "pause"));
-  command(program, "resume <id>", "go on with a paused batch", [...capOptions(), ...exportOptions(), noWait()])
+  command(program, "resume <id>", "go on with a paused batch, or change a batch's caps", [
+    ...capOptions(),
+    ...exportOptions(),
+    noWaitOption(),
+  ])
     .option("--uncapped", "lift its caps")
     .action(lazy(jobs, "resume"));
-  command(program, "retry <id>", "rerun what failed in a job", [...exportOptions(), noWait()]).action(
+  command(program, "retry <id>", "rerun what failed in a job", [...exportOptions(), noWaitOption()]).action(
     lazy(jobs, "retry"),
   );
 }
@@ -154,7 +176,10 @@ function addJobs(program: Command): void {
 function addEvaluating(program: Command): void {
   const evaluation = () => import("./commands/eval.ts");
 
-  command(program, "eval <questions>", "score methods of reading on questions whose answers are known", capOptions())
+  command(program, "eval <questions>", "score methods of reading on questions whose answers are known", [
+    ...capOptions(),
+    ...priceOptions(),
+  ])
     .option(
       "--method <name>",
       "deepread (the default), deepread-window, search-only, read-only, one-pass or all; may be repeated",
@@ -162,18 +187,18 @@ function addEvaluating(program: Command): void {
     )
     .option("--judge <model>", "a model that marks the answers; may be repeated", repeated)
     .option("--out <dir>", "write report.html and report.json, with every trace")
-    .option("--docs <dir>", "the documents; docs/ beside the questions without it")
-    .option("--corpus <name>", "the corpus; one of the documents' own without it")
+    .option("--docs <dir>", "the folder of documents (default: docs/ beside the questions)")
+    .option(
+      "--corpus <name>",
+      'the corpus to ingest into and ask. Without it, files that come with the questions get a corpus of their own, so that they replace none of yours; questions without files go to "default"',
+    )
     .option("--sample <n>", "only so many questions, drawn by the seed", wholeNumber)
-    .option("--seed <n>", "of that draw", wholeNumber)
+    .option("--seed <n>", "the seed of that draw (default: 0)", wholeNumber)
     .option("--top-k <n>", "hits that an agent's search shows", wholeNumber)
-    .option("--chunks <n>", "chunks that one-pass reads (10)", wholeNumber)
-    .option("--chunk-tokens <n>", "their size (800); they overlap by half", wholeNumber)
+    .option("--chunks <n>", "chunks that one-pass reads (default: 10)", wholeNumber)
+    .option("--chunk-tokens <n>", "their size; they overlap by half (default: 800)", wholeNumber)
     .option("--whole-documents", "give the agents short documents whole")
     .option("--whole-corpus", "do not say which document a question is about")
-    .option("--price-input <amount>", "of a million input tokens", amount)
-    .option("--price-cached-input <amount>", "of a million cached input tokens", amount)
-    .option("--price-output <amount>", "of a million output tokens", amount)
     .option("--fresh", "ask again what an earlier run has answered")
     .action(lazy(evaluation, "evaluate"));
   command(program, "compare <before> <after>", "compare two folders of `eval --out`, question by question").action(
@@ -182,12 +207,12 @@ function addEvaluating(program: Command): void {
 }
 
 function addOperating(program: Command): void {
-  command(program, "serve", "serve the API, MCP and Bull Board")
-    .option("--port <n>", "DEEPREAD_PORT")
-    .option("--host <address>", "DEEPREAD_HOST")
+  command(program, "serve", "serve the console, the API, MCP and Bull Board")
+    .option("--port <n>", "the port to listen on (default: DEEPREAD_PORT, or 3000)")
+    .option("--host <address>", "the address to listen on; any but loopback needs DEEPREAD_API_KEY")
     .action(lazy(() => import("./commands/serve.ts"), "serve"));
-  command(program, "worker", "work on some of the queues")
-    .addArgument(new Argument("<queues...>").choices(["ocr", "structure", "index", "agent"]))
+  command(program, "worker", "work on some of the queues; needs REDIS_URL")
+    .addArgument(new Argument("<queues...>", "those to work on").choices(["ocr", "structure", "index", "agent"]))
     .action(lazy(() => import("./commands/worker.ts"), "worker"));
   command(program, "mcp", "offer the reading tools, ingest and ask over MCP (stdio)", [corpusOption()]).action(
     lazy(() => import("./commands/mcp.ts"), "mcp"),
@@ -206,8 +231,8 @@ function addOperating(program: Command): void {
   const keyCommands = () => import("./commands/keys.ts");
   const keys = program.command("keys").description("create, list and revoke API keys");
   command(keys, "create <name>", "make a key, and show it once")
-    .option("--corpus <name>", "limit it to this corpus; may be repeated", repeated)
-    .option("--write", "let it ingest and delete, besides searching and asking")
+    .option("--corpus <name>", "limit it to this corpus; may be repeated (default: all)", repeated)
+    .option("--write", "let it also ingest, delete and control others' jobs")
     .action(lazy(keyCommands, "create"));
   command(keys, "list", "list the keys").action(lazy(keyCommands, "list"));
   command(keys, "revoke <id>", "end a key").action(lazy(keyCommands, "revoke"));

@@ -72,7 +72,7 @@ export function openGates(ports: Ports): (work: Work) => Gate {
   function count({ input_tokens, cached_input_tokens = 0, output_tokens }: Tokens): void {
     live.count("deepread_chat_requests_total", 1);
     live.count('deepread_tokens_total{kind="input"}', input_tokens);
-    live.count('deepread_tokens_total{kind="cached_input"}', cached_input_tokens);
+    live.count("deepread_cached_tokens_total", cached_input_tokens);
     live.count('deepread_tokens_total{kind="output"}', output_tokens);
   }
 

@@ -4,6 +4,12 @@ import type { App } from "./shared.ts";
 
 const PATH = "/admin/queues";
 
+/** Its page asks Google for fonts, and falls back on the system's. */
+const FOREIGN_LINK = /<link [^>]*href="(https?:)?\/\/[^>]*>/g;
+
+/** Holds whatever else a later Bull Board might want from elsewhere. */
+const CONTENT_POLICY = "default-src 'self' data:; script-src 'self'; style-src 'self' 'unsafe-inline'";
+
 export async function addBullBoard(app: App, queues: QueueTransport["queues"] | undefined): Promise<void> {
   if (!queues) {
     app.get(PATH, { schema: { hide: true } }, () => {
@@ -24,5 +30,13 @@ export async function addBullBoard(app: App, queues: QueueTransport["queues"] | 
     queues: Object.values(queues).map((queue) => new BullMQAdapter(queue, { readOnlyMode: true })),
     options: { uiConfig: { boardTitle: "deepread" } },
   });
-  await app.register(serverAdapter.registerPlugin(), { prefix: PATH, logLevel: "warn" });
+  await app.register(async (scope) => {
+    scope.addHook("onSend", async (_, reply, payload) => {
+      if (typeof payload !== "string" || !String(reply.getHeader("content-type")).startsWith("text/html"))
+        return payload;
+      reply.header("content-security-policy", CONTENT_POLICY);
+      return payload.replace(FOREIGN_LINK, "");
+    });
+    await scope.register(serverAdapter.registerPlugin(), { prefix: PATH, logLevel: "warn" });
+  });
 }

@@ -21,6 +21,7 @@ import {
   corpusParams,
   documentParams,
   metadataFrom,
+  nextCursor,
   pageQuery,
   READ,
   type RouteContext,
@@ -63,17 +64,25 @@ export function addDocumentRoutes(app: App, { operations, ports }: RouteContext)
     {
       config: READ,
       schema: {
+        operationId: "listCorpora",
         summary: "List the corpora that the key may use",
-        response: answers(z.object({ corpora: z.array(corpusInfoSchema) })),
+        querystring: pageQuery,
+        response: answers(z.object({ corpora: z.array(corpusInfoSchema), ...nextCursor })),
       },
     },
-    async ({ caller }) => {
+    async ({ caller, query: { cursor, limit } }) => {
       const { documents } = ports.catalogue;
-      const names = (await Array.fromAsync(documents.corpora.scan(), ({ corpus }) => corpus)).filter((name) =>
-        mayUse(caller, name),
-      );
+      const names: string[] = [];
+      for (let from: string | null | undefined = cursor; from !== null && names.length <= limit; ) {
+        const page = await documents.corpora.list({ cursor: from });
+        names.push(...page.records.flatMap(({ corpus }) => (mayUse(caller, corpus) ? corpus : [])));
+        from = page.nextCursor;
+      }
+      const shown = names.slice(0, limit);
       return {
-        corpora: await Promise.all(names.map(async (name) => ({ name, documents: await documents.count(name) }))),
+        corpora: await Promise.all(shown.map(async (name) => ({ name, documents: await documents.count(name) }))),
+        // The store's own cursor could name a corpus that the key may not see.
+        next_cursor: names.length > limit ? (shown.at(-1) ?? null) : null,
       };
     },
   );
@@ -84,9 +93,8 @@ export function addDocumentRoutes(app: App, { operations, ports }: RouteContext)
       config: WRITE,
       schema: {
         ...SUBMISSION,
+        operationId: "ingest",
         summary: "Ingest files, or an S3 prefix",
-        description:
-          "Multipart: any number of `file` parts, and optionally the fields `metadata` (JSON), `password` and `webhook_url`. JSON: the body below.",
         body: s3RequestSchema.nullish(),
       },
     },
@@ -99,10 +107,11 @@ export function addDocumentRoutes(app: App, { operations, ports }: RouteContext)
     {
       config: READ,
       schema: {
+        operationId: "listDocuments",
         summary: "List the documents",
         params: corpusParams,
         querystring: pageQuery.extend({ where: whereQuery }),
-        response: answers(z.object({ documents: z.array(documentInfoSchema), next_cursor: z.string().nullable() })),
+        response: answers(z.object({ documents: z.array(documentInfoSchema), ...nextCursor })),
       },
     },
     ({ params, query }) => operations.documents(params.c, { ...query, where: metadataFrom(query.where) }),
@@ -111,12 +120,12 @@ export function addDocumentRoutes(app: App, { operations, ports }: RouteContext)
   const one = { params: documentParams, response: answers(documentInfoSchema) };
   app.get(
     "/v1/corpora/:c/documents/:doc",
-    { config: READ, schema: { summary: "Show a document", ...one } },
+    { config: READ, schema: { operationId: "getDocument", summary: "Show a document", ...one } },
     ({ params }) => operations.document(params.c, params.doc),
   );
   app.delete(
     "/v1/corpora/:c/documents/:doc",
-    { config: WRITE, schema: { summary: "Delete a document", ...one } },
+    { config: WRITE, schema: { operationId: "deleteDocument", summary: "Delete a document", ...one } },
     ({ params }) => operations.deleteDocument(params.c, params.doc),
   );
 }

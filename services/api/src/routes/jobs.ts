@@ -20,12 +20,14 @@ import {
   type App,
   accepted,
   answers,
+  nextCursor,
   pageQuery,
   READ,
   type RouteContext,
   SUBMISSION,
   streams,
   submitOptions,
+  whole,
 } from "./shared.ts";
 
 const BATCH_BODY_BYTES = 64 * 2 ** 20;
@@ -42,13 +44,16 @@ const MEDIA_TYPES = {
   xlsx: "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
 };
 
-const params = z.object({ job: z.string() });
+const params = z.object({ job: z.string().describe("Its id") });
 const oneJob = { params, response: answers(jobSchema) };
 
 export function addJobRoutes(app: App, { operations, signalFor }: RouteContext): void {
   app.post(
     "/v1/corpora/:c/questions",
-    { config: READ, schema: { ...SUBMISSION, summary: "Ask a question", body: questionRequestSchema } },
+    {
+      config: READ,
+      schema: { ...SUBMISSION, operationId: "ask", summary: "Ask a question", body: questionRequestSchema },
+    },
     async (request, reply) =>
       accepted(reply, await operations.ask(request.params.c, request.body, submitOptions(request))),
   );
@@ -58,7 +63,12 @@ export function addJobRoutes(app: App, { operations, signalFor }: RouteContext):
     {
       config: READ,
       bodyLimit: BATCH_BODY_BYTES,
-      schema: { ...SUBMISSION, summary: "Ask many questions as one job", body: batchRequestSchema },
+      schema: {
+        ...SUBMISSION,
+        operationId: "batch",
+        summary: "Ask many questions as one job",
+        body: batchRequestSchema,
+      },
     },
     // Each question is checked when the batch is planned, so that a bad one fails alone.
     async (request, reply) =>
@@ -70,9 +80,10 @@ export function addJobRoutes(app: App, { operations, signalFor }: RouteContext):
     {
       config: READ,
       schema: {
+        operationId: "listJobs",
         summary: "List jobs, newest first",
         querystring: pageQuery.extend({ corpus: z.string().optional(), status: jobStatusSchema.optional() }),
-        response: answers(z.object({ jobs: z.array(jobSchema), next_cursor: z.string().nullable() })),
+        response: answers(z.object({ jobs: z.array(jobSchema), ...nextCursor })),
       },
     },
     async ({ query, caller }) => {
@@ -90,6 +101,7 @@ export function addJobRoutes(app: App, { operations, signalFor }: RouteContext):
       config: READ,
       schema: {
         ...oneJob,
+        operationId: "getJob",
         summary: "Show a job",
         querystring: z.object({
           wait: z.coerce
@@ -109,6 +121,7 @@ export function addJobRoutes(app: App, { operations, signalFor }: RouteContext):
     {
       config: READ,
       schema: {
+        operationId: "getEvents",
         summary: "Follow a job",
         params,
         headers: z.looseObject({ "last-event-id": z.string().optional() }),
@@ -138,6 +151,7 @@ export function addJobRoutes(app: App, { operations, signalFor }: RouteContext):
     {
       config: READ,
       schema: {
+        operationId: "getResults",
         summary: "The rows that have ended so far",
         params,
         querystring: exportOptionsSchema,
@@ -158,8 +172,9 @@ export function addJobRoutes(app: App, { operations, signalFor }: RouteContext):
     {
       config: READ,
       schema: {
+        operationId: "getCell",
         summary: "One row, with its trace",
-        params: params.extend({ cell: z.coerce.number().int().min(0) }),
+        params: params.extend({ cell: whole().describe("The `cell` of a row") }),
         response: answers(cellDetailSchema),
       },
     },
@@ -171,6 +186,7 @@ export function addJobRoutes(app: App, { operations, signalFor }: RouteContext):
     {
       config: READ,
       schema: {
+        operationId: "getSummary",
         summary: "Counts and sums for each question",
         params,
         response: answers(z.object({ columns: z.array(columnSummarySchema) })),
@@ -183,13 +199,21 @@ export function addJobRoutes(app: App, { operations, signalFor }: RouteContext):
   for (const control of ["cancel", "pause", "retry"] as const) {
     app.post(
       `/v1/jobs/:job/${control}`,
-      { config: READ, schema: { ...oneJob, summary: controls[control] } },
+      { config: READ, schema: { ...oneJob, operationId: `${control}Job`, summary: controls[control] } },
       ({ params }) => operations[control](params.job),
     );
   }
   app.post(
     "/v1/jobs/:job/resume",
-    { config: READ, schema: { ...oneJob, summary: "Resume a batch, or change its caps", body: capsSchema.nullish() } },
+    {
+      config: READ,
+      schema: {
+        ...oneJob,
+        operationId: "resumeJob",
+        summary: "Resume a batch, or change its caps",
+        body: capsSchema.nullish(),
+      },
+    },
     ({ params, body }) => operations.resume(params.job, body ?? {}),
   );
 }

@@ -33,6 +33,7 @@ export function addReadingRoutes(app: App, { operations, signalFor }: RouteConte
     {
       config: READ,
       schema: {
+        operationId: "getToc",
         summary: "A document's contents",
         params: documentParams,
         querystring: revisionQuery.extend({ sec_id: whole().optional(), start_sec: whole().optional() }),
@@ -47,6 +48,7 @@ export function addReadingRoutes(app: App, { operations, signalFor }: RouteConte
     {
       config: READ,
       schema: {
+        operationId: "getTree",
         summary: "Every section and paragraph, with its boxes on the page",
         params: documentParams,
         querystring: revisionQuery,
@@ -61,6 +63,7 @@ export function addReadingRoutes(app: App, { operations, signalFor }: RouteConte
     {
       config: READ,
       schema: {
+        operationId: "getSection",
         summary: "Read a section",
         params: documentParams.extend({ sec: whole() }),
         querystring: revisionQuery.extend({
@@ -77,7 +80,10 @@ export function addReadingRoutes(app: App, { operations, signalFor }: RouteConte
   const pageSchema = { params: documentParams.extend({ n: whole() }), querystring: revisionQuery };
   app.get(
     "/v1/corpora/:c/documents/:doc/pages/:n",
-    { config: READ, schema: { summary: "A page as text", ...pageSchema, response: answers(shownSchema) } },
+    {
+      config: READ,
+      schema: { operationId: "getPage", summary: "A page as text", ...pageSchema, response: answers(shownSchema) },
+    },
     ({ params, query }) => shown("read_page", params.c, { doc_id: params.doc, page: params.n, ...query }),
   );
 
@@ -85,7 +91,12 @@ export function addReadingRoutes(app: App, { operations, signalFor }: RouteConte
     "/v1/corpora/:c/documents/:doc/pages/:n/image",
     {
       config: READ,
-      schema: { summary: "A page as an image", ...pageSchema, response: streams("The page", "image/png") },
+      schema: {
+        operationId: "getPageImage",
+        summary: "A page as an image",
+        ...pageSchema,
+        response: streams("The page", "image/png"),
+      },
     },
     async ({ params, query }, reply) => {
       const { images } = await operations.tool(
@@ -106,6 +117,7 @@ export function addReadingRoutes(app: App, { operations, signalFor }: RouteConte
     {
       config: READ,
       schema: {
+        operationId: "retrieve",
         summary: "Find the best paragraphs",
         params: corpusParams,
         body: retrieveRequestSchema,
@@ -120,6 +132,7 @@ export function addReadingRoutes(app: App, { operations, signalFor }: RouteConte
     {
       config: READ,
       schema: {
+        operationId: "runTool",
         summary: "Run one of the model's tools",
         params: corpusParams.extend({ tool: z.enum(TOOL_NAMES) }),
         querystring: revisionQuery,

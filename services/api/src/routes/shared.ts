@@ -1,4 +1,4 @@
-import { corpusNameSchema, DeepreadError, type Job, jobSchema, type Metadata } from "@deepread/core";
+import { corpusNameSchema, DEFAULT_PAGE, DeepreadError, type Job, jobSchema, type Metadata } from "@deepread/core";
 import type { Pipeline } from "@deepread/pipeline";
 import type { Submission } from "@deepread/pipeline/jobs/create-job";
 import type {
@@ -30,15 +30,19 @@ export interface RouteContext extends Pipeline {
 export const READ = { access: "read" } as const;
 export const WRITE = { access: "write" } as const;
 
-export const corpusParams = z.object({ c: corpusNameSchema });
+export const corpusParams = z.object({ c: corpusNameSchema.describe("The corpus") });
 export const documentParams = corpusParams.extend({ doc: z.string().describe("Its id or its name") });
 
 export const whole = (): z.ZodCoercedNumber => z.coerce.number().int().min(0);
 
 export const pageQuery = z.object({
-  cursor: z.string().max(500).optional(),
-  limit: whole().min(1).max(1000).optional(),
+  cursor: z.string().max(500).optional().describe("The `next_cursor` of the page before"),
+  limit: whole().min(1).max(1000).default(DEFAULT_PAGE),
 });
+
+export const nextCursor = {
+  next_cursor: z.string().nullable().describe("The `cursor` of the next page; null on the last"),
+};
 
 export const whereQuery = z
   .union([z.string(), z.array(z.string())])
@@ -71,6 +75,7 @@ export const SUBMISSION = {
   params: corpusParams,
   headers: z.looseObject({
     "idempotency-key": z.string().min(1).max(500).optional().describe("Makes the call safe to repeat"),
+    "x-request-id": z.string().optional().describe("Becomes the job's `correlation_id`"),
   }),
   response: { 202: jobSchema, default: PROBLEM },
 };

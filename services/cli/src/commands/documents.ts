@@ -1,4 +1,5 @@
 import { type DocumentInfo, damageNotes, type Metadata } from "@deepread/core";
+import { allPages } from "../all-pages.ts";
 import { columns, type OutputOptions, printResult } from "../output.ts";
 import { openSession } from "../session.ts";
 
@@ -6,8 +7,6 @@ interface DocumentFlags extends OutputOptions {
   corpus: string;
   where?: Metadata;
 }
-
-const PAGE_SIZE = 1000;
 
 function notesOn({ damage, error, replacement, status }: DocumentInfo): string[] {
   return [
@@ -41,12 +40,8 @@ export async function docs(reference: string | undefined, flags: DocumentFlags):
     const document = await session.operations.document(corpus, reference);
     return await printResult(flags, document, () => renderOne(document));
   }
-  const documents: DocumentInfo[] = [];
-  for (let cursor: string | null | undefined; cursor !== null; ) {
-    const page = await session.operations.documents(corpus, { where, cursor, limit: PAGE_SIZE });
-    documents.push(...page.documents);
-    cursor = page.next_cursor;
-  }
+  const pages = await allPages((page) => session.operations.documents(corpus, { where, ...page }));
+  const documents = pages.flatMap((page) => page.documents);
   const nothing = `Corpus "${corpus}" has no documents${where ? " with that metadata" : ""}.`;
   await printResult(flags, { documents, next_cursor: null }, () =>
     documents.length ? renderList(documents) : nothing,

@@ -23,8 +23,8 @@ import { documentsFolder, namedFiles, readGold } from "../gold-set.ts";
 import { columns, type OutputOptions, plural, printResult, tell } from "../output.ts";
 import { ProgressBar } from "../progress.ts";
 import { openSession, type Session } from "../session.ts";
+import { type CapFlags, type PriceFlags, pricesOf } from "../spending-flags.ts";
 import { checkWritable, readUserFile, saveUserFile } from "../user-files.ts";
-import { type CapFlags, type PriceFlags, pricesOf } from "./batch.ts";
 
 interface EvalFlags extends OutputOptions, CapFlags, PriceFlags {
   method?: string[];
@@ -60,7 +60,13 @@ export async function evaluate(path: string, flags: EvalFlags): Promise<void> {
 
   using bar = new ProgressBar("answers scored");
   const report = await runExperiment({
-    ...{ operations, corpus, gold, methods, panel, batch, problems },
+    operations,
+    corpus,
+    gold,
+    methods,
+    panel,
+    batch,
+    problems,
     name: `${basename(dirname(resolve(path)))}/${basename(path)}`,
     model: (!settings.DEEPREAD_URL && settings.OPENAI_MODEL) || null,
     follow(job, method) {

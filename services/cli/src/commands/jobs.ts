@@ -1,19 +1,19 @@
 import { DeepreadError, type Job, jobStatusSchema, parseRequest } from "@deepread/core";
 import { z } from "zod";
+import { type FinishFlags, finishJob } from "../finish-job.ts";
 import { beginWork } from "../follow.ts";
-import { type OutputOptions, printResult } from "../output.ts";
+import { type OutputOptions, printResult, tell } from "../output.ts";
 import { renderJob, renderJobs } from "../render/job.ts";
 import { openSession, type Session } from "../session.ts";
-import { type CapFlags, finishJob } from "./batch.ts";
-import { type ExportFlags, exportOptionsOf } from "./results.ts";
+import type { CapFlags } from "../spending-flags.ts";
+import { exportOptionsOf } from "./results.ts";
 
 const filterSchema = z.object({
   corpus: z.string().optional(),
   status: jobStatusSchema.optional(),
+  cursor: z.string().optional(),
   limit: z.int().min(1).max(1000).default(50),
 });
-
-type WakeFlags = ExportFlags & { wait: boolean; watching?: boolean };
 
 async function show(flags: OutputOptions, get: (session: Session) => Promise<Job>): Promise<void> {
   await using session = await openSession();
@@ -21,7 +21,7 @@ async function show(flags: OutputOptions, get: (session: Session) => Promise<Job
   await printResult(flags, job, () => renderJob(job));
 }
 
-async function wake(id: string, flags: WakeFlags, change: (session: Session) => Promise<Job>): Promise<void> {
+async function wake(id: string, flags: FinishFlags, change: (session: Session) => Promise<Job>): Promise<void> {
   await exportOptionsOf(flags);
   await using session = await openSession(flags);
   const { corpus, kind } = await session.operations.job(id);
@@ -39,6 +39,7 @@ export async function jobs(id: string | undefined, flags: OutputOptions & { wait
   await using session = await openSession();
   const page = await session.operations.jobs(filter);
   await printResult(flags, page, () => (page.jobs.length ? renderJobs(page.jobs) : "There are no jobs."));
+  if (page.next_cursor !== null && !flags.json) tell(`There are older ones: --cursor ${page.next_cursor}`);
 }
 
 export const cancel = (id: string, flags: OutputOptions): Promise<void> =>
@@ -47,10 +48,10 @@ export const cancel = (id: string, flags: OutputOptions): Promise<void> =>
 export const pause = (id: string, flags: OutputOptions): Promise<void> =>
   show(flags, ({ operations }) => operations.pause(id));
 
-export const retry = (id: string, flags: WakeFlags): Promise<void> =>
+export const retry = (id: string, flags: FinishFlags): Promise<void> =>
   wake(id, flags, ({ operations }) => operations.retry(id));
 
-export function resume(id: string, flags: WakeFlags & CapFlags & { uncapped?: boolean }): Promise<void> {
+export function resume(id: string, flags: FinishFlags & CapFlags & { uncapped?: boolean }): Promise<void> {
   const otherwise = flags.uncapped ? null : undefined;
   const caps = { max_tokens: flags.maxTokens ?? otherwise, max_cost: flags.maxCost ?? otherwise };
   return wake(id, flags, ({ operations }) => operations.resume(id, caps));

@@ -1,4 +1,5 @@
 import type { KeyInfo } from "@deepread/core";
+import { allPages } from "../all-pages.ts";
 import { columns, type OutputOptions, printResult, tell } from "../output.ts";
 import { openSession } from "../session.ts";
 
@@ -18,9 +19,11 @@ export async function create(
 
 export async function list(flags: OutputOptions): Promise<void> {
   await using session = await openSession();
-  const { keys } = await session.operations.keys();
+  const keys = (await allPages((page) => session.operations.keys(page))).flatMap((page) => page.keys);
   const row = ({ id, access, corpora, name }: KeyInfo): string[] => [id, access, corpora?.join(", ") ?? "(all)", name];
-  await printResult(flags, { keys }, () => columns([["ID", "ACCESS", "CORPORA", "NAME"], ...keys.map(row)]));
+  await printResult(flags, { keys, next_cursor: null }, () =>
+    columns([["ID", "ACCESS", "CORPORA", "NAME"], ...keys.map(row)]),
+  );
 }
 
 export async function revoke(id: string, flags: OutputOptions): Promise<void> {

@@ -1,0 +1,44 @@
+import { createInterface } from "node:readline";
+import { Readable } from "node:stream";
+import { batchRowSchema, isAtRest, type Job, parseReply } from "@deepread/core";
+import { type ExportFlags, writeResults } from "./commands/results.ts";
+import { follow } from "./follow.ts";
+import { tell } from "./output.ts";
+import { reportJob } from "./report-job.ts";
+import type { Session } from "./session.ts";
+
+export const FAILURES_SHOWN = 20;
+
+export type FinishFlags = ExportFlags & { wait: boolean; watching?: boolean };
+
+/** Waits for a job if asked to, exports its rows, and says what failed and what to do next. */
+export async function finishJob(session: Session, started: Job, flags: FinishFlags): Promise<void> {
+  let job = flags.wait ? await follow(session, started, flags) : started;
+  if (job.status === "paused" && session.inline) {
+    // Requests in flight are paid for, so their replies are worth a short wait.
+    await session.inline.ports.runner.drain(session.settings.DEEPREAD_DRAIN_SECONDS);
+    job = await session.operations.job(job.id);
+  }
+  const { id, status, progress } = job;
+  if (isAtRest(status) && flags.out !== undefined) await writeResults(session, id, flags);
+  else if (flags.out !== undefined)
+    tell(`${flags.out} is not written yet: \`deepread results ${id} --out ${flags.out}\` does that.`);
+  if (job.kind === "batch" && progress.failed > 0) await tellFailedCells(session, job);
+  if (status === "paused")
+    tell(`\`deepread resume ${id} --out FILE\` goes on with it; --max-tokens and --max-cost raise its caps.`);
+  await reportJob(flags, job);
+}
+
+async function tellFailedCells({ operations }: Session, { id, progress }: Job): Promise<void> {
+  const input = Readable.from(await operations.exportResults(id, { only: "failed" }));
+  let shown = 0;
+  for await (const line of createInterface({ input })) {
+    if (++shown > FAILURES_SHOWN) break;
+    const row = parseReply(batchRowSchema, JSON.parse(line));
+    tell(`error: question ${row.id}${row.doc_name ? `, ${row.doc_name}` : ""}: ${row.error?.message}`);
+  }
+  input.destroy();
+  tell(
+    `${progress.failed} failed. \`deepread results ${id} --failed\` lists them, and \`deepread retry ${id}\` reruns them.`,
+  );
+}
