@@ -2,11 +2,13 @@ import { readdirSync, readFileSync } from "node:fs";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { parse } from "csv-parse/sync";
+import { strToU8, zipSync } from "fflate";
 import { expect, test } from "vitest";
 import { answerRent } from "../pipeline/rig.ts";
 import { locateThenRead, startChatServer } from "../support/chat-server.ts";
 import { BIN, Deployment } from "../support/deployment.ts";
 import { lease } from "../support/documents.ts";
+import { startMock } from "../support/mock-server.ts";
 import { sampleReport } from "../support/sample-report.ts";
 
 test("with no servers and no model, ask shows the evidence; with a model, a verified answer", async () => {
@@ -59,6 +61,15 @@ test("parse stores nothing, overwrites no input, and goes on after a bad file", 
   expect(readdirSync(here.path("pictures/b.pdf"))).toEqual(["1.png", "2.png"]);
 });
 
+test("parse --json prints one value, also for an archive that is not named as one", async () => {
+  await using here = new Deployment();
+  const archive = here.file("download", zipSync({ "a.md": strToU8(lease(1)), "b.md": strToU8(lease(2)) }));
+  expect((await here.run(["parse", archive, "--json"])).json.documents).toMatchObject([
+    { name: "a.md" },
+    { name: "b.md" },
+  ]);
+});
+
 test.each([
   [["fly"], {}, 2, "invalid_request"],
   [["retrieve", "x", "--top-k", "many"], {}, 2, "invalid_request"],
@@ -86,7 +97,12 @@ test("a batch from a spreadsheet stops at its cap, resumes, and reports its bad 
     text: answerRent(request),
     usage: { prompt_tokens: 2000, completion_tokens: 100 },
   }));
-  await using here = new Deployment(chat.env);
+  using receiver = await startMock(() => ({}));
+  await using here = new Deployment({
+    ...chat.env,
+    DEEPREAD_WEBHOOK_HOSTS: receiver.host,
+    DEEPREAD_WEBHOOK_SECRET: `whsec_${"k".repeat(32)}`,
+  });
   await here.run(["ingest", ...[1, 2, 3].map((rent) => here.file(`${rent}.md`, lease(rent)))]);
   here.file(
     "q.csv",
@@ -99,12 +115,15 @@ test("a batch from a spreadsheet stops at its cap, resumes, and reports its bad 
     "--each-document",
     "--max-tokens",
     "3000",
+    "--webhook",
+    receiver.url,
     "--out",
     "a.csv",
     "--json",
   ]);
   expect([capped.status, capped.json.status, chat.count]).toEqual([1, "paused", 1]);
   expect(capped.stderr).toContain('q.csv: row 4: row 2 already has the id "rent"');
+  expect(receiver.requests.map(({ body }) => JSON.parse(body).type)).toEqual(["job.paused"]);
   const resumed = await here.run(["resume", capped.json.id, "--uncapped", "--out", "a.csv"]);
   expect(resumed.stderr).toContain("row 3: type");
   const rows = parse<Record<string, string>>(readFileSync(here.path("a.csv")), { bom: true, columns: true });

@@ -16,8 +16,8 @@ import {
   documentTreeSchema,
   type ExportOptions,
   type GivenMetadata,
-  type Hit,
-  hitSchema,
+  type Hits,
+  hitsSchema,
   type IngestOptions,
   type IngestSource,
   isAtRest,
@@ -244,8 +244,8 @@ export class DeepreadClient implements Operations {
     });
   }
 
-  retrieve(corpus: string, request: RetrieveRequest): Promise<{ hits: Hit[]; total: number }> {
-    return this.#http.json(z.object({ hits: z.array(hitSchema), total: z.int() }), {
+  retrieve(corpus: string, request: RetrieveRequest): Promise<Hits> {
+    return this.#http.json(hitsSchema, {
       method: "POST",
       path: ["corpora", corpus, "retrieve"],
       json: request,

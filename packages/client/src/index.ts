@@ -15,6 +15,7 @@ export type {
   ExportOptions,
   Failure,
   Hit,
+  Hits,
   IngestOptions,
   IngestRow,
   IngestSource,

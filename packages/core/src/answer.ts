@@ -15,7 +15,7 @@ export const questionSchema = z.strictObject({
 });
 export type Question = z.infer<typeof questionSchema>;
 
-export const citationSchema = placeSchema.extend({ quote: z.string().nullable(), verified: z.boolean() });
+const citationSchema = placeSchema.extend({ quote: z.string().nullable(), verified: z.boolean() });
 export type Citation = z.infer<typeof citationSchema>;
 
 export const usageSchema = z.object({
@@ -39,7 +39,7 @@ export type Outcome = z.infer<typeof outcomeSchema>;
 export const traceStepSchema = z.looseObject({ type: z.string(), round: z.int() });
 export type TraceStep = z.infer<typeof traceStepSchema>;
 
-export const flaggedFigureSchema = z.object({
+const flaggedFigureSchema = z.object({
   figure: z.string().describe("As the answer writes it"),
   status: z
     .enum(["derived", "unsupported"])

@@ -97,7 +97,7 @@ export type Spending = z.infer<typeof spendingSchema>;
 const rangeSchema = z.object({ expected: z.number(), low: z.number(), high: z.number() });
 export type Range = z.infer<typeof rangeSchema>;
 
-export const estimateSchema = z.object({
+const estimateSchema = z.object({
   cells: z.int(),
   sampled: z.int().describe("Cells of the sample that were answered"),
   input_tokens: rangeSchema,

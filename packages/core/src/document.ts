@@ -11,7 +11,7 @@ const placed = {
   boxes: z.array(boxSchema),
 };
 
-export const paragraphSchema = z.object({
+const paragraphSchema = z.object({
   kind: z.enum(["text", "list", "table", "figure", "code", "footnote"]),
   /** Plain text. A list has one item a line, with its marker; a table's is `tableText`; a figure's is its caption and labels. */
   text: z.string(),
@@ -20,7 +20,7 @@ export const paragraphSchema = z.object({
 });
 export type Paragraph = z.infer<typeof paragraphSchema>;
 
-export const sectionSchema = z.object({
+const sectionSchema = z.object({
   /** The section's place in `sections`. Section 0 is the document itself. */
   sec_id: z.int().min(0),
   parent_id: z.int().min(0).nullable(),
@@ -35,7 +35,7 @@ export const sectionSchema = z.object({
 export type Section = z.infer<typeof sectionSchema>;
 
 /** A running header, footer or page number. It stands before paragraph `para_idx` of section `sec_id`, or at its end. */
-export const furnitureSchema = z.object({
+const furnitureSchema = z.object({
   text: z.string(),
   sec_id: z.int().min(0),
   para_idx: z.int().min(0),

@@ -15,6 +15,14 @@ export const hitSchema = placeSchema.extend({
 });
 export type Hit = z.infer<typeof hitSchema>;
 
+export const nextArgumentsSchema = z
+  .record(z.string(), z.int())
+  .nullable()
+  .describe("The arguments to add to the same call for what follows; null when nothing does");
+
+export const hitsSchema = z.object({ hits: z.array(hitSchema), total: z.int(), next: nextArgumentsSchema });
+export type Hits = z.infer<typeof hitsSchema>;
+
 export const retrieveRequestSchema = z.strictObject({
   query: z.string().trim().min(1).max(10_000),
   docs: z.array(z.string()).optional().describe("Ids or names of the documents to search; all without it"),

@@ -29,7 +29,7 @@ export const ingestRowSchema = z.object({
 });
 export type IngestRow = z.infer<typeof ingestRowSchema>;
 
-export const ingestResultSchema = z.object({
+const ingestResultSchema = z.object({
   documents: z.array(ingestRowSchema),
   truncated: z.boolean().describe("There are more rows than fit here; `/results` has all"),
 });

@@ -19,7 +19,7 @@ export const textRoleSchema = z.enum([
 export type TextRole = z.infer<typeof textRoleSchema>;
 
 /** Text in one style on one baseline, with no gap wider than a word space. */
-export const textRunSchema = rectSchema.extend({
+const textRunSchema = rectSchema.extend({
   /** In logical order, without spaces at its ends. U+FFFD stands for a glyph that its font does not identify. */
   text: z.string(),
   /** A y; an x when `angle` is 90 or 270. */
@@ -42,7 +42,7 @@ export const textRunSchema = rectSchema.extend({
 });
 export type TextRun = z.infer<typeof textRunSchema>;
 
-export const ocrReasonSchema = z.enum(["no_text", "outlines", "garbled", "stamp_only"]);
+const ocrReasonSchema = z.enum(["no_text", "outlines", "garbled", "stamp_only"]);
 export type OcrReason = z.infer<typeof ocrReasonSchema>;
 
 /** What a page holds, before any layout is inferred. Both the PDF reader and OCR produce it. */

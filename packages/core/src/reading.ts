@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { TOOL_NAMES } from "./reader-settings.ts";
 
-export const chunkingSchema = z
+const chunkingSchema = z
   .strictObject({ tokens: z.int().min(50).max(8000), overlap: z.int().min(0) })
   // A greater overlap would multiply the text to be held and embedded.
   .refine(({ tokens, overlap }) => 2 * overlap <= tokens, "the overlap must be at most half of a chunk");

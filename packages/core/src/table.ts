@@ -1,14 +1,14 @@
 import { z } from "zod";
 import { pageNumberSchema } from "./geometry.ts";
 
-export const tableCellSchema = z.object({
+const tableCellSchema = z.object({
   text: z.string(),
   col_span: z.int().min(2).optional(),
   row_span: z.int().min(2).optional(),
 });
 export type TableCell = z.infer<typeof tableCellSchema>;
 
-export const tableRowSchema = z.object({
+const tableRowSchema = z.object({
   /** As in HTML: a place that a span covers has no cell of its own. */
   cells: z.array(tableCellSchema),
   page: pageNumberSchema.optional(),

@@ -9,6 +9,7 @@ import { z } from "zod";
 import { JOBS_FOLDER } from "./jobs/job-blobs.ts";
 import type { Ports } from "./ports.ts";
 
+/** Raise it with the version of any table, so that an older release refuses a backup before it writes any of it. */
 const FORMAT_VERSION = 1;
 const MANIFEST = "backup.json";
 const RECORDS_PER_WRITE = 500;

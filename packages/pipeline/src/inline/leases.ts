@@ -11,7 +11,7 @@ const leaseFor = (name: string, forMs: number): Lease => ({
   until: Date.now() + forMs,
 });
 
-export function isHeld({ host, pid, until }: Lease): boolean {
+function isHeld({ host, pid, until }: Lease): boolean {
   if (until < Date.now()) return false;
   if (host !== hostname()) return true;
   try {

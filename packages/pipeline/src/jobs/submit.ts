@@ -27,6 +27,11 @@ import { createJob, draftJob, type Submission, sameSubmission } from "./create-j
 import { requireJob } from "./describe-job.ts";
 import { GATHERING_ITEM } from "./items.ts";
 
+function labelOf(names: string[]): string {
+  const first = names.find(Boolean) ?? "(empty)";
+  return names.length > 1 ? `${first} and ${names.length - 1} more` : first;
+}
+
 export async function submitIngest(
   ports: Ports,
   corpus: string,
@@ -42,8 +47,7 @@ export async function submitIngest(
     await forgetFiles(ports, received);
     return sameSubmission(draft.earlier, fingerprint);
   }
-  const [first, ...others] = received;
-  if (!first) throw new DeepreadError("invalid_request", "There is no file to ingest.");
+  if (received.length === 0) throw new DeepreadError("invalid_request", "There is no file to ingest.");
   if (idempotencyKey) {
     const claim = { id: draft.id, fingerprint };
     sameSubmission(
@@ -52,7 +56,7 @@ export async function submitIngest(
     );
   }
   await ports.catalogue.items.create(await enrolFiles(ports, draft, received));
-  const label = others.length ? `${first.name} and ${others.length} more` : first.name;
+  const label = labelOf(received.map(({ name }) => name));
   return createJob(ports, draft, { spec: { kind: "ingest" }, label, fingerprint, total: received.length });
 }
 
@@ -150,7 +154,7 @@ export async function submitBatch(
   };
   return createJob(ports, draft, {
     spec: { kind: "batch", prices, max_tokens, max_cost, fresh, sample_of },
-    label: `${plan.sample ? "Estimate: " : ""}${plan.questions[0]?.text}${plan.questions.length > 1 ? ` and ${plan.questions.length - 1} more` : ""}`,
+    label: `${plan.sample ? "Estimate: " : ""}${labelOf(plan.questions.map(({ text }) => text))}`,
     fingerprint,
     total: plan.sample?.length ?? cells,
   });

@@ -18,7 +18,7 @@ export const ticketSchema = z.object({
 });
 export type Ticket = z.infer<typeof ticketSchema>;
 
-export const QUEUE_OF_STAGE: Record<Task["stage"], QueueName> = {
+const QUEUE_OF_STAGE: Record<Task["stage"], QueueName> = {
   gather: "structure",
   reopen: "structure",
   parse: "structure",

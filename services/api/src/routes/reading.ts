@@ -1,7 +1,8 @@
 import {
   DeepreadError,
   documentTreeSchema,
-  hitSchema,
+  hitsSchema,
+  nextArgumentsSchema,
   retrieveRequestSchema,
   TOOL_NAMES,
   type ToolName,
@@ -16,7 +17,10 @@ const IMAGE_CACHE_SECONDS = 3600;
 const revisionQuery = z.object({
   revision: z.string().optional().describe("As a citation names it; the live one without it"),
 });
-const shownSchema = z.looseObject({ text: z.string().describe("What the model is shown") });
+const shownSchema = z.looseObject({
+  text: z.string().describe("What the model is shown"),
+  next: nextArgumentsSchema.optional(),
+});
 
 export function addReadingRoutes(app: App, { operations, signalFor }: RouteContext): void {
   async function shown(
@@ -111,7 +115,6 @@ export function addReadingRoutes(app: App, { operations, signalFor }: RouteConte
     },
   );
 
-  const hitsSchema = z.looseObject({ hits: z.array(hitSchema), total: z.int() });
   app.post(
     "/v1/corpora/:c/retrieve",
     {

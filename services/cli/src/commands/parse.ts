@@ -41,6 +41,9 @@ export async function parse(paths: string[], options: ParseOptions): Promise<voi
     : paths.length;
   const outputPath = outputPaths(paths, format === "json" ? "json" : "md");
   const listed: object[] = [];
+  let found = 0;
+  // An archive need not be named as one. Since files are read ahead, a second is found before the first is printed.
+  const isAlone = (): boolean => among === 1 && found === 1;
 
   async function parseOne(name: string, reading: Promise<Uint8Array>): Promise<Outcome> {
     try {
@@ -59,7 +62,7 @@ export async function parse(paths: string[], options: ParseOptions): Promise<voi
   async function emit(outcome: Outcome): Promise<void> {
     const { name } = outcome;
     if (!("document" in outcome)) {
-      if ("error" in outcome && among === 1)
+      if ("error" in outcome && isAlone())
         throw errorFrom({ ...outcome.error, message: `${name}: ${outcome.error.message}` });
       tell("error" in outcome ? `error: ${name}: ${outcome.error.message}` : `${name}: skipped: ${outcome.skipped}`);
       if ("error" in outcome) process.exitCode = 1;
@@ -73,7 +76,7 @@ export async function parse(paths: string[], options: ParseOptions): Promise<voi
       const output = outputPath(options.out, name);
       await saveUserFile(output, [render(document)]);
       listed.push({ name, output });
-    } else if (options.json && (among > 1 || format === "markdown")) {
+    } else if (options.json && (!isAlone() || format === "markdown")) {
       listed.push(format === "json" ? outcome : { name, markdown: render(document) });
     } else await print(render(document));
   }
@@ -81,6 +84,7 @@ export async function parse(paths: string[], options: ParseOptions): Promise<voi
   try {
     const underWay: Promise<Outcome>[] = [];
     for await (const source of collectSources(paths.map((path) => ({ path })))) {
+      found++;
       if (isFile(source)) {
         const reading = readWhole(source.open());
         underWay.push(parseOne(source.name, reading));
