@@ -15,7 +15,8 @@ const CONTENT_POLICY =
 /** The web console. Its views are told apart by the fragment of the URL, so it is one page. */
 export async function addConsoleFiles(app: App): Promise<void> {
   await app.register(async (scope) => {
-    await scope.register(fastifyStatic, { serve: false, cacheControl: false });
+    // npm gives every file the same date, so after an upgrade these would call the old page current.
+    await scope.register(fastifyStatic, { serve: false, cacheControl: false, etag: false, lastModified: false });
 
     scope.get("/", { config: READ, schema: { hide: true } }, (_, reply) => {
       if (!existsSync(BUILT)) throw new DeepreadError("not_found", "The console is not built. Run: npm run build");

@@ -54,8 +54,8 @@ export function AnswerCard({ answer, unit, selected }: Props): VNode {
 
 const figureNote = ({ figure, status, derivation }: FlaggedFigure): string =>
   status === "derived"
-    ? `${figure} is derived${derivation ? `: ${derivation}` : " from figures that were read."}`
-    : `${figure} stands in nothing that was read.`;
+    ? `The figure ${figure} is derived${derivation ? `: ${derivation}` : " from figures that were read."}`
+    : `The figure ${figure} stands in nothing that was read.`;
 
 /** The model's words as plain text, with a link in place of each citation. */
 function Prose({ text, citations, selected }: { text: string; citations: Citation[]; selected?: string }): VNode {

@@ -3,6 +3,7 @@ import type { VNode } from "preact";
 import { useMemo, useState } from "preact/hooks";
 import { useTree } from "../api/use-tree.ts";
 import { linkTo } from "../shell/route.ts";
+import { dotted } from "../ui/format.ts";
 import { Awaiting, Notice } from "../ui/notice.tsx";
 import { placed } from "../viewer/focus.ts";
 import { Viewer } from "../viewer/viewer.tsx";
@@ -45,22 +46,22 @@ function InDocument({ corpus, params, selection }: Props): VNode {
   const coordinate = formatCoordinate({ doc_id: docId, sec_id, para_idx });
   if (!placed(tree, place)) return <Absent>{`${tree.doc_name} has no paragraph ${coordinate}.`}</Absent>;
 
+  const path = headingPath(tree, sec_id).join(" › ");
   const inDocument = { revision: tree.revision, sec: sec_id, para: para_idx, page: focus.page };
+  const title = (
+    <header class="evidence-title">
+      <a class="clipped" href={linkTo(corpus, "documents", docId, inDocument)} title="Open the document here">
+        {tree.doc_name}
+      </a>
+      <button type="button" title={`Back to ${coordinate}: ${path}`} onClick={() => setReturns(returns + 1)}>
+        <small class="clipped" dir="auto">
+          {dotted(coordinate, tree.sections[sec_id]?.title)}
+        </small>
+      </button>
+    </header>
+  );
   return (
-    <Viewer corpus={corpus} tree={tree} focus={focus} params={params}>
-      <header class="evidence-header">
-        <div class="grows">
-          <a class="clipped" href={linkTo(corpus, "documents", docId, inDocument)}>
-            {tree.doc_name}
-          </a>
-          <small class="clipped" dir="auto">
-            {headingPath(tree, sec_id).join(" › ")}
-          </small>
-        </div>
-        <button type="button" class="code" title="Back to the highlight" onClick={() => setReturns(returns + 1)}>
-          {coordinate}
-        </button>
-      </header>
+    <Viewer corpus={corpus} tree={tree} focus={focus} params={params} title={title}>
       {citation && !citation.verified && (
         <Notice tone="bad">
           Not verified: the model was not shown this paragraph, or it does not hold the quoted words.

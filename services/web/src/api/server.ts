@@ -21,8 +21,8 @@ export const SERVER_URL = new URL(".", location.origin + location.pathname).href
 export const client = new DeepreadClient({ url: SERVER_URL });
 const http = new Http({ url: SERVER_URL });
 
-/** The most that the route gives at once. */
-const DOCUMENTS_PER_REQUEST = 1000;
+/** The most that a list gives at once. */
+export const MOST_PER_REQUEST = 1000;
 
 /** For what the browser fetches by itself: images, downloads and events. */
 export const routeUrl = (path: (string | number)[], query: Record<string, string> = {}): string =>
@@ -55,7 +55,7 @@ export async function loadDocuments(corpus: string): Promise<DocumentInfo[]> {
   const documents: DocumentInfo[] = [];
   let cursor: string | undefined;
   do {
-    const page = await client.documents(corpus, { cursor, limit: DOCUMENTS_PER_REQUEST });
+    const page = await client.documents(corpus, { cursor, limit: MOST_PER_REQUEST });
     documents.push(...page.documents);
     cursor = page.next_cursor ?? undefined;
   } while (cursor);

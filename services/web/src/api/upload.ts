@@ -26,7 +26,7 @@ export async function upload(
       body.append("note", JSON.stringify({ name, error: { code: "unreadable_file", message: messageOf(error) } }));
     }
   }
-  const http = new Http({ url: SERVER_URL, fetch: (url) => post(String(url), body, onProgress) });
+  const http = new Http({ url: SERVER_URL, maxRetries: 0, fetch: (url) => post(String(url), body, onProgress) });
   return http.json(jobSchema, { method: "POST", path: ["corpora", corpus, "documents"] });
 }
 

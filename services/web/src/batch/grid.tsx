@@ -77,7 +77,7 @@ export function Grid({ corpus, view, selected }: { corpus: string; view: GridVie
                     {doc_name}
                   </a>
                 ) : (
-                  doc_name
+                  (doc_name ?? (question === null && <small>Questions that could not be put</small>))
                 )}
               </th>
               {heads.map((_, column) => {

@@ -8,6 +8,8 @@ import { Awaiting } from "../ui/notice.tsx";
 /** A batch that is a plain list has a line for each of its questions, and may have 200,000. */
 const LINES_SHOWN = 500;
 
+const MEAN_DIGITS = 6;
+
 const COUNTS = [
   ["answered", "Answered"],
   ["not_found", "Not found"],
@@ -67,7 +69,7 @@ const Totals = ({ column: { totals, counts } }: { column: ColumnSummary }): VNod
       <div key={unit}>
         Sum {exact(sum)} {unit ?? "(no unit was declared, so scales may differ)"}
         <small>
-          Mean {grouped(mean)}, from {exact(min)} to {exact(max)}
+          Mean {grouped(Number(mean.toPrecision(MEAN_DIGITS)))}, from {exact(min)} to {exact(max)}
         </small>
       </div>
     ))}

@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import { useEffect, useErrorBoundary } from "preact/hooks";
-import { client, loadSession } from "../api/server.ts";
+import { client, loadSession, MOST_PER_REQUEST } from "../api/server.ts";
 import { useLoaded } from "../api/use-loaded.ts";
 import { AskView } from "../ask/ask-view.tsx";
 import { BatchForm } from "../batch/batch-form.tsx";
@@ -19,7 +19,9 @@ const USUAL_CORPUS = "default";
 export function App(): VNode {
   const route = useRoute();
   const { corpus, view, id, params } = route;
-  const loaded = useLoaded("", () => Promise.all([loadSession(), client.corpora()]), { refresh: `${corpus}/${view}` });
+  const loaded = useLoaded("", () => Promise.all([loadSession(), client.corpora({ limit: MOST_PER_REQUEST })]), {
+    refresh: `${corpus}/${view}`,
+  });
   const [session, { corpora } = { corpora: [] }] = loaded.value ?? [];
 
   useEffect(() => {

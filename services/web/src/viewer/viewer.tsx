@@ -15,12 +15,14 @@ interface Props {
   params: URLSearchParams;
   /** Told when the reader scrolls to another page or turns to another section. */
   onMove?(to: Pick<Focus, "page" | "secId">): void;
+  /** Stands before the controls. */
+  title?: ComponentChildren;
   /** Stands between the controls and the document. */
   children?: ComponentChildren;
 }
 
 /** A document as its pages, or as the text that the model is given. A format without pages has only the text. */
-export function Viewer({ corpus, tree, focus: given, params, onMove, children }: Props): VNode {
+export function Viewer({ corpus, tree, focus: given, params, onMove, title, children }: Props): VNode {
   const [page, setPage] = useState(1);
   const [zoom, setZoom] = useState(1);
   const [jump, setJump] = useState<{ from: Focus; page?: number }>();
@@ -41,10 +43,10 @@ export function Viewer({ corpus, tree, focus: given, params, onMove, children }:
   ];
   return (
     <section class="pane viewer" aria-label={tree.doc_name}>
-      {children}
-      {hasPages && (
+      {(hasPages || title) && (
         <div class="viewer-bar">
-          <Choices label="Show as" choices={forms} />
+          {title}
+          {hasPages && <Choices label="Show as" choices={forms} />}
           {showsPages && (
             <>
               <PageField page={page} count={tree.page_count} onEnter={(to) => setJump({ from: given, page: to })} />
@@ -64,6 +66,7 @@ export function Viewer({ corpus, tree, focus: given, params, onMove, children }:
           )}
         </div>
       )}
+      {children}
       {showsPages ? (
         <Pages
           key={tree.revision + tree.doc_id}
@@ -90,8 +93,9 @@ function PageField({ page, count, onEnter }: { page: number; count: number; onEn
   return (
     <form class="page-field" onSubmit={submitted}>
       <label>
-        Page{" "}
+        p.{" "}
         <input
+          aria-label="Page number"
           type="number"
           min={1}
           max={count}
