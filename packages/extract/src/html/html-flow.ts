@@ -11,7 +11,7 @@ import {
   type Node,
   textOf,
 } from "../markup/element.ts";
-import { symbolText } from "../office/symbols.ts";
+import { symbolText } from "../symbol-fonts.ts";
 import { breaksPage, isStruck, lookWithin, scriptOf } from "./html-look.ts";
 import { isLayoutTable, isMarkedLine, readHtmlTable } from "./html-table.ts";
 

@@ -1,3 +1,4 @@
+import { signOf } from "../symbol-fonts.ts";
 import type { Font } from "./fonts.ts";
 
 export const RIGHT_TO_LEFT = /[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]/;
@@ -29,16 +30,6 @@ const TEX_LIGATURES: Record<number, string> = {
 };
 /** Word puts the glyphs of Symbol and Wingdings at U+F000 and their code. */
 const SYMBOL_BLOCK = 0xf000;
-const DINGBATS: Record<number, string> = {
-  111: "☐",
-  168: "☐",
-  223: "←",
-  224: "→",
-  251: "✗",
-  252: "✓",
-  253: "☒",
-  254: "☑",
-};
 /** Printer drivers name glyphs by their Windows codes, where Unicode has control codes. */
 const WINDOWS_SIGNS: Record<number, string> = {
   128: "€",
@@ -51,24 +42,6 @@ const WINDOWS_SIGNS: Record<number, string> = {
   150: "–",
   151: "—",
   153: "™",
-};
-const SYMBOL_GREEK = "ΑΒΧΔΕΦΓΗΙϑΚΛΜΝΟΠΘΡΣΤΥςΩΞΨΖ[∴]⊥_‾αβχδεφγηιϕκλμνοπθρστυϖωξψζ";
-const SYMBOL_SIGNS: Record<number, string> = {
-  163: "≤",
-  174: "→",
-  176: "°",
-  177: "±",
-  179: "≥",
-  180: "×",
-  183: "•",
-  185: "≠",
-  187: "≈",
-  210: "®",
-  211: "©",
-  212: "™",
-  226: "®",
-  227: "©",
-  228: "™",
 };
 
 /** The text that a glyph stands for: one space for any blank, and right-to-left ligatures in visual order. */
@@ -95,9 +68,11 @@ export function textOfGlyph(unicode: string, font: Font): string {
 
 function symbolText(code: number, fontName: string): string | undefined {
   if (code === 0x20) return " ";
-  if (/dings|dingbat/i.test(fontName)) return DINGBATS[code] ?? "•";
-  if (!/symbol/i.test(fontName)) return code === 0xb7 || code === 0xa7 ? "•" : undefined;
-  return code > 0x20 && code < 0x41 ? String.fromCharCode(code) : (SYMBOL_GREEK[code - 0x41] ?? SYMBOL_SIGNS[code]);
+  if (/wingdings[ -]?2/i.test(fontName)) return signOf(code, "wingdings 2");
+  if (/wingdings(?![ -]?3)/i.test(fontName)) return signOf(code, "wingdings");
+  if (/dings|dingbat/i.test(fontName)) return "•";
+  if (/symbol/i.test(fontName)) return code > 0x20 ? signOf(code, "symbol") : undefined;
+  return code === 0xb7 || code === 0xa7 ? "•" : undefined;
 }
 
 /** TeX draws an accent as a glyph of its own, over or under its letter. */
