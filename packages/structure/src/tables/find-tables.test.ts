@@ -1,3 +1,4 @@
+import type { TextRun } from "@deepread/core";
 import { describe, expect, it } from "vitest";
 import { findTables } from "./find-tables.ts";
 import {
@@ -79,6 +80,102 @@ describe("tables without rules", () => {
     expect(textsOf(only(...income, marked)).at(-1)).toEqual(["Per share", "0.29³", "1.51"]);
   });
 
+  it("parts close figures that TeX sets digit by digit", () => {
+    const pieces = (figure: string, x: number, baseline: number) =>
+      [...figure.matchAll(/\.|[^.(]+|\(\d/g)].map(({ 0: text, index }) => left(text, x + 5 * index, baseline));
+    const rows = ["Small", "Medium", "Large"].map((name, row) => [name, `5${row}.8(0.5)`, `6${row}.1(1.4)`]);
+    const runs = rows.flatMap(([name, first, second], row) => [
+      left(name!, 60, 120 + 14 * row),
+      ...pieces(first!, 200, 120 + 14 * row),
+      ...pieces(second!, 249, 120 + 14 * row),
+    ]);
+    expect(textsOf(only({ runs }))).toEqual(rows);
+  });
+
+  it("does not take a quarter's name for the number of a heading", () => {
+    const quarter = {
+      runs: [left("Q4", 60, 106, BOLD), centred("Worldwide", 385, 106, BOLD)],
+      rules: [across(109, 310, 460)],
+    };
+    expect(textsOf(only(quarter, ...income))[0]).toEqual(["Q4", "Worldwide"]);
+  });
+
+  it("leaves a short label that is centred between two-line labels in its own column", () => {
+    const stacked = (top: string, bottom: string, x: number) => [
+      centred(top, x, 110, BOLD),
+      centred(bottom, x, 121, BOLD),
+    ];
+    const header = {
+      runs: [...stacked("Gross", "sales", 370), centred("Tax", 450, 115.5, BOLD), ...stacked("Net", "sales", 530)],
+    };
+    const rows = ["North", "South", "West"].map((name) => [name, "1,200", "1,100", "2,300"]);
+    expect(textsOf(only(header, statement(rows, 140)))).toEqual([["", "Gross sales", "Tax", "Net sales"], ...rows]);
+  });
+
+  it("leaves out a rule that is typed as hyphens", () => {
+    const typed = statement([["", "--------", "========"]], 199);
+    expect(textsOf(only(...income, typed, statement([["Total", "6,000", "5,000"]], 212)))).toEqual([
+      YEARS,
+      ...INCOME,
+      ["Total", "6,000", "5,000"],
+    ]);
+  });
+
+  describe("an index of exhibits", () => {
+    const WRAPPED = [
+      "Indenture between the company and the bank,",
+      "dated as of the first day of the year before",
+      "and amended by the parties in the year after",
+    ];
+    const exhibits = (style: Partial<TextRun>) => [
+      left("No.", 60, 100, BOLD),
+      left("Description", 110, 100, BOLD),
+      left("Form", 400, 100, BOLD),
+      left("Filed", 500, 100, BOLD),
+      ...times(4, (row) => [
+        left(`4.${row + 1}`, 60, 120 + 44 * row),
+        left("8-K", 400, 120 + 44 * row),
+        left("5/16/2017", 500, 120 + 44 * row),
+        ...WRAPPED.map((text, line) => left(text, 110, 120 + 44 * row + 11 * line, { ...style, x1: 300 })),
+      ]).flat(),
+    ];
+    const expected = [
+      ["No.", "Description", "Form", "Filed"],
+      ...times(4, (row) => [`4.${row + 1}`, WRAPPED.join(" "), "8-K", "5/16/2017"]),
+    ];
+
+    it("is not cut in two where its descriptions end near the middle of the page", () => {
+      expect(textsOf(only({ runs: exhibits({}) }))).toEqual(expected);
+    });
+
+    it("is not cut into rows at the underlines of its links", () => {
+      const runs = exhibits({ color: "#0000ff" })
+        .filter(({ x0 }) => x0 < 400)
+        .map((run) => (run.x1 === 300 ? { ...run, x1: 540 } : run));
+      const rules = runs
+        .filter(({ color }) => color === "#0000ff")
+        .map((run) => across(run.baseline + 1, run.x0, run.x1));
+      const frame = { rules: [across(90, 60, 540), across(106, 60, 540)] };
+      expect(textsOf(only({ runs, rules }, frame))).toEqual(expected.map((row) => row.slice(0, 2)));
+    });
+  });
+
+  it("leaves out the narrow column of prose that runs beside it", () => {
+    const beside = prose(
+      times(9, () => "and so the words run on and"),
+      60,
+      112,
+    );
+    const cells = [
+      ["Region", "2023", "2022"],
+      ...["North", "South", "East", "West"].map((name) => [name, "1,200", "1,100"]),
+    ];
+    const runs = cells.flatMap((row, index) =>
+      row.map((text, column) => left(text, 240 + 130 * column, 124 + 12 * index, { size: 8 })),
+    );
+    expect(textsOf(only(beside, { runs }))).toEqual(cells);
+  });
+
   it("parts two tables at the second header", () => {
     const second = [statement([["", "2021", "2020"]], 214, BOLD), statement(INCOME, 230)];
     expect(tablesOf(...income, ...second).map((table) => textsOf(table)[0])).toEqual([YEARS, ["", "2021", "2020"]]);
@@ -120,6 +217,17 @@ describe("tables with rules", () => {
 
   it("reads wrapped and empty cells", () => {
     expect(textsOf(only(parts))).toEqual(unwrapped);
+  });
+
+  it("reads a grid that is mostly ticks", () => {
+    const rows = [
+      ["Mode", "A", "B", "C", "D", "E"],
+      ...["Low", "", "High"].map((mode) => [mode, "✔", "✔", "✔", "✔", "✔"]),
+    ];
+    const { runs, rules } = grid(rows, 100, [60, 160, 200, 240, 280, 320, 360]);
+    const table = only({ runs, rules: rules?.with(2, across(136, 160, 360)) });
+    expect(table?.rows[1]?.cells[0]).toEqual({ text: "Low", row_span: 2 });
+    expect(textsOf(table).at(-1)).toEqual(rows.at(-1));
   });
 
   it("needs no upright rules where each row is ruled off", () => {

@@ -3,6 +3,7 @@ import { countOf, neighbours } from "../collections.ts";
 import { type Column, type Reach, reachOf } from "./columns.ts";
 import type { PlacedCell } from "./grid.ts";
 import type { Phrase, PhraseLine } from "./phrases.ts";
+import { OVERLAP_PITCH } from "./rows.ts";
 import { lengthWithin, passes, type Stroke, strokesBetween } from "./rulings.ts";
 import type { Sheet } from "./sheet.ts";
 import { isUnits, joinWrapped } from "./wording.ts";
@@ -89,10 +90,14 @@ function reachesOf(line: PhraseLine, below: number, lower: Label[], columns: Col
     const half = next
       ? reachOf(columns, { x0: (centreX(phrase) + centreX(next)) / 2, x1: (centreX(phrase) + centreX(next)) / 2 }).left
       : Infinity;
-    const free = {
-      left: Math.min(reach.left, taken + 1),
-      right: Math.max(reach.right, Math.min(half, (own[index + 1]?.left ?? columns.length) - 1)),
-    };
+    // A one-line label that is centred between its neighbours' two lines stands beside them, not over them.
+    const level = lower.filter(({ top }) => top - line.middle < OVERLAP_PITCH * line.size);
+    const before = Math.max(taken, ...level.filter(({ right }) => right < reach.left).map(({ right }) => right));
+    const after = Math.min(
+      own[index + 1]?.left ?? columns.length,
+      ...level.filter(({ left }) => left > reach.right).map(({ left }) => left),
+    );
+    const free = { left: Math.min(reach.left, before + 1), right: Math.max(reach.right, Math.min(half, after - 1)) };
     const isStacked =
       under &&
       countOf(own, (other) => other.left <= under.right && other.right >= under.left) === 1 &&

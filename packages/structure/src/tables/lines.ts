@@ -1,5 +1,6 @@
 import { overlapX, type TextRun } from "@deepread/core";
 import { neighbours } from "../collections.ts";
+import { MARK_SIZE } from "../layout/marks.ts";
 
 // All in ems.
 /** Takes in most raised and lowered marks, but not a cell centred between two lines. */
@@ -15,7 +16,7 @@ export const middleOf = (run: TextRun): number => run.baseline - 0.3 * run.size;
 export function isMarkOn(host: TextRun, run: TextRun): boolean {
   const rise = (host.baseline - run.baseline) / host.size;
   return (
-    run.size < 0.85 * host.size &&
+    run.size < MARK_SIZE * host.size &&
     rise > -0.05 &&
     rise < 0.75 &&
     run.x0 > host.x0 &&

@@ -44,7 +44,14 @@ const FARTHEST_ENDING = 5;
 const WORD_GAP = 0.14;
 const DIGIT_WIDTH = 0.5;
 
+/** TeX sets the digits, points and brackets of "53.8(0.5)" as separate runs. */
+const MOST_PIECES_IN_FIGURE = 10;
+/** A heading's title stands a tab from its number; "Q4" and the label across the table from it stand further apart. */
+const FARTHEST_TITLE = 8;
+
 const SECTION_NUMBER = /^[A-Z\d]\d?(?:\.\d{1,2})*\.?$/;
+/** Typed for a rule, under a column of figures. */
+const TYPED_RULE = /^[-=]{5,}$/;
 const LEADER = /(?:[.·…_]\s?){4,}|…{2,}/;
 
 /** Figures a space apart, unless the spaces part thousands or the items of a list. */
@@ -56,6 +63,7 @@ const holdsSeveralFigures = (text: string): boolean =>
 
 function piecesOf(run: TextRun): Piece[] {
   const text = run.text.trim();
+  if (TYPED_RULE.test(text.replaceAll(" ", "")) && !/(?:^| )-{1,3}(?: |$)/.test(text)) return [];
   const piece = (part: string, x0: number, x1: number): Piece => ({ text: part, x0, x1, y0: run.y0, y1: run.y1, run });
   if (/\w [$€£¥]$/.test(text)) {
     const signStart = run.x1 - DIGIT_WIDTH * run.size;
@@ -126,7 +134,7 @@ function staysWith(group: Piece[], piece: Piece, next: Piece | undefined, sheet:
     ? next !== undefined
     : isFigure(piece.text) && !/^\(\w\)$/.test(piece.text);
   const isApart = gap > FIGURE_GAP || piece.run === previous.run || isCurrencySign(piece.text);
-  return !(opensFigure && isApart && group.length <= 4 && phraseOf(group).amount);
+  return !(opensFigure && isApart && group.length <= MOST_PIECES_IN_FIGURE && phraseOf(group).amount);
 }
 
 function phrasesOf(runs: TextRun[], sheet: Sheet): Phrase[] {
@@ -144,7 +152,8 @@ function phrasesOf(runs: TextRun[], sheet: Sheet): Phrase[] {
     first &&
     second &&
     !second.amount &&
-    (isMarker(first.text) || (second.bold && SECTION_NUMBER.test(first.text)));
+    (isMarker(first.text) ||
+      (second.bold && SECTION_NUMBER.test(first.text) && second.x0 - first.x1 < FARTHEST_TITLE * first.size));
   return isListItem ? [phraseOf(pieces)] : phrases;
 }
 

@@ -38,7 +38,7 @@ interface Habits {
 }
 
 /** In ems: lines closer than this overlap, as when a cell is centred beside a wrapped one. */
-const OVERLAP_PITCH = 0.85;
+export const OVERLAP_PITCH = 0.85;
 /** In ems: the least difference in spacing that is meant. */
 const EXTRA_SPACE = 0.2;
 

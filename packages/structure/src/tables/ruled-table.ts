@@ -17,6 +17,7 @@ import {
   isBullet,
   isFigure,
   isTableCaption,
+  isTick,
   isUnits,
   joinWrapped,
   labelBreaksOff,
@@ -117,7 +118,7 @@ function isFilledLikeTable(cells: RuledCell[], lattice: Lattice, sheet: Sheet): 
   return (
     cellRows(filled).some((row) => row.length >= 2 || row.some(isCrammed)) &&
     // The boxes of a diagram hold single letters.
-    countOf(filled, ({ text }) => /\p{L}{3}|\p{Lo}/u.test(text) || isFigure(text)) >=
+    countOf(filled, ({ text }) => /\p{L}{3}|\p{Lo}/u.test(text) || isFigure(text) || isTick(text)) >=
       Math.max(2, LEAST_FILLED_SHARE * filled.length) &&
     filled.length >= (isArt ? WELL_FILLED_SHARE : LEAST_FILLED_SHARE) * cells.length &&
     shareOf(filled, crossesWall) <= LEAST_FILLED_SHARE &&

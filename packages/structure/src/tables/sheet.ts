@@ -12,6 +12,7 @@ import {
 import { countOf, firstWhere } from "../collections.ts";
 import { barChartsOf } from "./charts.ts";
 import { type Rulings, rulingsOf } from "./rulings.ts";
+import { withoutLinkUnderlines } from "./underlines.ts";
 
 /** All that is on a page besides its text. */
 export interface Sheet extends Rulings {
@@ -25,7 +26,7 @@ export interface Sheet extends Rulings {
 
 export function sheetOf(page: PositionedPage): Sheet {
   const drawings = page.drawings.toSorted((a, b) => a.y0 - b.y0);
-  const rulings = rulingsOf(page);
+  const rulings = rulingsOf({ ...page, rules: withoutLinkUnderlines(page) });
   const barCharts = barChartsOf(rulings.shades, page.runs);
   return { ...rulings, page: page.number, fromOcr: page.ocr !== undefined, drawings, barCharts };
 }

@@ -28,9 +28,11 @@ export const tightened = (text: string): string =>
 
 export const isFigureCaption = (text: string): boolean => /^(?:fig(?:ure|\.)|chart|图)\s*[A-Z]?[.-]?\d/i.test(text);
 
+export const isTick = (text: string): boolean => /^[✓✔√✗✘×☑☒]$/.test(text);
+
 export const isYear = (text: string): boolean => YEAR.test(text);
 
-export const isBullet = (text: string): boolean => /^[•◦▪▫■□●○◆◇►▶➢➤·∙‣☐☒❖\ue000-\uf8ff]$/.test(text);
+export const isBullet = (text: string): boolean => /^[•◦▪▫■□●○◆◇►▶➢➤➔·∙‣☐☒❖\ue000-\uf8ff]$/.test(text);
 
 /** What opens a list item, a footnote or a numbered heading. */
 export const isMarker = (text: string): boolean =>

@@ -1,5 +1,5 @@
-import { centreX, type TextRun, unionOf, widthOf } from "@deepread/core";
-import { clusters, countOf, median, neighbours } from "../collections.ts";
+import { centreX, overlapX, overlapY, type TextRun, unionOf, widthOf } from "@deepread/core";
+import { clusters, countOf, median, neighbours, shareOf } from "../collections.ts";
 import { startsInLowerCase } from "../text.ts";
 import { type Phrase, type PhraseLine, phraseLines, runsOf } from "./phrases.ts";
 import { strokesBetween } from "./rulings.ts";
@@ -13,13 +13,20 @@ const LEAST_STACKED_LINES = 3;
 // Shares of the width of the text.
 const NARROWEST_COLUMN = 0.2;
 const WIDEST_COLUMN = 0.52;
-/** How far from the middle a gutter may lie when prose shows on one side of it only. */
+/** When prose shows on one side of a gutter only: how far that may lie from the middle, and the prose from its margin. */
 const OFF_CENTRE = 0.05;
 /** A ragged line still fills this much of its column. */
 const FULL_LINE = 0.8;
 /** In ems. Rules closer than this, above and below, enclose a row of a table rather than a page. */
 const TALLEST_ROW = 20;
 const MOST_COLUMNS = 4;
+/** In points, from a column's edge to its gutter. */
+const CLEARANCE = 4;
+const WIDEST_CLEARANCE = 6;
+/** Away from the middle, so many lines of prose show a column, if this share of the text beside them differs so in size. */
+const LEAST_LINES_BESIDE_INSET = 5;
+const INSET_SHARE = 0.7;
+const OTHER_SIZE = 0.1;
 
 function proseStacks(lines: PhraseLine[], width: number): Stack[] {
   const isColumnWide = (phrase: Phrase): boolean =>
@@ -46,18 +53,35 @@ function proseStacks(lines: PhraseLine[], width: number): Stack[] {
   return stacks.filter((stack) => stack.length >= LEAST_STACKED_LINES);
 }
 
-/** The x of a gutter between columns of prose, if there is one. */
+/** Whether most of what stands level with a column of prose is in smaller or larger type, as a chart or a sidebar is. */
+function isBesideInset(column: Phrase[], lines: PhraseLine[]): boolean {
+  const area = unionOf(column);
+  const size = median(column.map((phrase) => phrase.size));
+  const beside = lines.flatMap(({ phrases }) =>
+    phrases.filter((phrase) => overlapY(phrase, area) > 0 && overlapX(phrase, area) < 0),
+  );
+  const differs = (phrase: Phrase): boolean => Math.abs(phrase.size - size) > OTHER_SIZE * size;
+  return column.length >= LEAST_LINES_BESIDE_INSET && shareOf(beside, differs) > INSET_SHARE;
+}
+
+/** The x of a gutter between columns of prose, or between prose and something else, if there is one. */
 function gutterOf(prose: Phrase[], lines: PhraseLine[]): number | undefined {
   const text = unionOf(lines);
   const columns = clusters(prose, (phrase) => phrase.x0, NARROWEST_COLUMN * widthOf(text) * 0.5).map((phrases) => ({
     x0: median(phrases.map((phrase) => phrase.x0)),
     x1: unionOf(phrases).x1,
+    phrases,
   }));
   const [left, right] = neighbours(columns).find(([a, b]) => a.x1 < b.x0) ?? [];
-  if (left && right) return right.x0 - Math.min((right.x0 - left.x1) / 2, 6);
-  const middle = centreX(text);
-  const edges = columns.flatMap(({ x0, x1 }) => [x0 - 4, x1 + 4]);
-  return edges.find((edge) => Math.abs(edge - middle) < OFF_CENTRE * widthOf(text));
+  if (left && right) return right.x0 - Math.min((right.x0 - left.x1) / 2, WIDEST_CLEARANCE);
+
+  const isNear = (a: number, b: number): boolean => Math.abs(a - b) < OFF_CENTRE * widthOf(text);
+  for (const { x0, x1, phrases } of columns) {
+    // A lone column that reaches neither margin is a table's wrapped cells.
+    const edge = isNear(x0, text.x0) ? x1 + CLEARANCE : isNear(x1, text.x1) ? x0 - CLEARANCE : undefined;
+    if (edge !== undefined && (isNear(edge, centreX(text)) || isBesideInset(phrases, lines))) return edge;
+  }
+  return undefined;
 }
 
 /** Stretches of lines that neither text nor a rule across the gutter interrupts. */
