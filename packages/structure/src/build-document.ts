@@ -8,6 +8,7 @@ import {
   type ParsedDocument,
   type PositionedExtraction,
   type PositionedPage,
+  roundPoints,
 } from "@deepread/core";
 import { NO_HEADINGS } from "./headings/doubt.ts";
 import { outlineBlocks } from "./headings/outline.ts";
@@ -37,14 +38,14 @@ const DIVIDED_BY_FORMAT = new Set(["pptx", "xlsx"]);
 export function buildDocument(extraction: Extraction): ParsedDocument {
   const pages = extraction.kind === "positioned" ? extraction.pages : [];
   const { items, title, doubt } = extraction.kind === "positioned" ? recoverFlow(extraction) : declaredFlow(extraction);
-  const tree = buildTree(items, title);
+  const tree = buildTree(items.map(withRoundedBoxes), title);
   const isCutOnly = tree.sections.length > 1 && tree.sections.slice(1).every(({ untitled }) => untitled);
   return {
     format_version: DOCUMENT_FORMAT_VERSION,
     format: extraction.format,
     title,
     page_count: extraction.page_count,
-    page_sizes: pages.map(({ width, height }) => ({ width, height })),
+    page_sizes: pages.map(({ width, height }) => ({ width: roundPoints(width), height: roundPoints(height) })),
     ...tree,
     damage: {
       ...damagedPages(pages),
@@ -69,6 +70,18 @@ function openingHeading(items: FlowItem[]): string {
   const [first, ...others] = items.filter((item) => item.kind === "heading");
   return first && others.every(({ level }) => level > first.level) ? first.text : "";
 }
+
+/** Turning a page back leaves the noise of binary arithmetic in its coordinates. */
+const withRoundedBoxes = (item: FlowItem): FlowItem => ({
+  ...item,
+  boxes: item.boxes.map(({ page, x0, y0, x1, y1 }) => ({
+    page,
+    x0: roundPoints(x0),
+    y0: roundPoints(y0),
+    x1: roundPoints(x1),
+    y1: roundPoints(y1),
+  })),
+});
 
 function damagedPages(pages: PositionedPage[]): Pick<Damage, "ocr_pages" | "unread_pages"> {
   return {

@@ -32,13 +32,17 @@ export interface Candidate extends Nestable, Rect {
   spaceAbove: number;
 }
 
+/** No heading is longer, and a sentence of this many characters in the body's type is prose. */
 const MOST_LINES = 4;
 const LONGEST_TOKENS = 80;
 const PROSE_CHARACTERS = 80;
-const CLEARLY_LARGER = 1.14;
-const SLIGHTLY_LARGER = 1.06;
+/** Relative to the body text: two points more, and one. */
+export const CLEARLY_LARGER = 1.14;
+export const SLIGHTLY_LARGER = 1.06;
+/** Type this large marks a heading whatever its words, and whatever follows. */
+export const MUCH_LARGER = 1.3;
 /** The size of a chapter's title or number. */
-const DISPLAY = 1.5;
+export const DISPLAY = 1.5;
 const SMALLER = 0.88;
 /** The lines of one heading are at most this many ems apart. */
 const WRAP_GAP = 0.9;

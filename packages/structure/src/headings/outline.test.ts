@@ -131,6 +131,70 @@ describe("what is no heading", () => {
     expect(JSON.stringify(parsed.sections[1]?.paragraphs)).toMatch(/Limits.*WARNING.*Never open.*Pour Water/);
   });
 
+  test("the titles of charts amid the text stay text, but those of slides head them", () => {
+    const chart = (document: Typesetter, title: string) =>
+      document
+        .line(title, MEDIUM)
+        .line("% of adults", { size: 8 })
+        .line("Source: Survey of households, taken by telephone in the spring of the year.", { size: 8 });
+    const titles = ["Most Adults Rent", "Young Adults Move More"];
+    const report = new Typesetter().prose().section("Housing", LARGE);
+    for (const title of titles) chart(report, title).prose();
+    expect(contentsOf(report.section("Travel", LARGE).parse())).toEqual(["Housing", "Travel"]);
+
+    const slides = new Typesetter().prose();
+    for (const title of titles) chart(slides.newPage(), title);
+    expect(contentsOf(slides.parse())).toEqual(titles);
+  });
+
+  test("a label within a captioned diagram stays text", () => {
+    const document = new Typesetter()
+      .prose()
+      .section("Method", MEDIUM)
+      .line("Query Planner", { ...MEDIUM, indent: 150 });
+    const { baseline } = document.page.runs.at(-1)!;
+    document.page.images.push({ x0: 72, y0: baseline - 16, x1: 540, y1: baseline + 36 });
+    document.line("").line("Figure 1: The parts of the system.").prose().section("Results", MEDIUM);
+    expect(contentsOf(document.parse())).toEqual(["Method", "Results"]);
+  });
+
+  test("a signing party, a line of units and a link stay text", () => {
+    const document = new Typesetter()
+      .prose()
+      .section("Terms", BOLD)
+      .section("$ in Millions", BOLD)
+      .section("Notices", BOLD);
+    document.line("Annual Report on Safety", { color: "#0000ff" });
+    const link = document.page.runs.at(-1)!;
+    document.page.rules.push({ ...link, y0: link.baseline + 1, y1: link.baseline + 1.5 });
+    document.prose().line("Acme Holdings", BOLD).line("By: /s/ Jane Doe").prose();
+    expect(contentsOf(document.parse())).toEqual(["Terms", "Notices"]);
+  });
+
+  test("notes with raised marks are not numbered headings", () => {
+    const document = new Typesetter().prose().section("Sales", MEDIUM);
+    for (const [index, note] of [
+      "Excludes Currency Effects",
+      "Excludes Acquisitions",
+      "Excludes Special Items",
+    ].entries()) {
+      document.line(note, { ...BOLD, indent: 5 });
+      const { runs } = document.page;
+      const text = runs.at(-1)!;
+      runs.splice(-1, 0, {
+        ...text,
+        text: `${index + 1}`,
+        x0: 72,
+        x1: 75,
+        y1: text.y1 - 4,
+        size: 6,
+        baseline: text.baseline - 3,
+      });
+      document.prose();
+    }
+    expect(contentsOf(document.section("Costs", MEDIUM).parse())).toEqual(["Sales", "Costs"]);
+  });
+
   test("running headers and continued headings open no section", () => {
     const document = new Typesetter().prose().section("Leases", MEDIUM);
     for (let page = 0; page < 3; page++) document.newPage().prose().section("Leases (Continued)", MEDIUM);
@@ -242,6 +306,19 @@ test("a sideways page has the title and tree of an upright one, with boxes where
   expect(parsed.title).toBe("Water Policy");
   const { x0, y0, x1, y1 } = document.page.runs.find(({ text }) => text === "Depth")!;
   expect(parsed.sections[3]?.boxes).toEqual([{ page: 1, x0, y0, x1, y1 }]);
+});
+
+test("a heading that is a row of pictures is named in a warning", () => {
+  const document = new Typesetter().prose();
+  const edges = [
+    [72, 140],
+    [134, 148],
+    [144, 290],
+  ] as const;
+  document.page.images.push(...edges.map(([x0, x1]) => ({ x0, x1, y0: 70, y1: 86 })));
+  expect(document.parse().damage.warnings).toEqual([
+    "Headings or other lines on page 1 are pictures, and were not read.",
+  ]);
 });
 
 test("blank pages give a document without sections", () => {

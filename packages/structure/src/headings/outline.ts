@@ -4,6 +4,7 @@ import { findCandidates } from "./candidates.ts";
 import { readContents } from "./contents.ts";
 import { levelsFromBookmarks, spreadLevels, taggedHeadings } from "./declared-levels.ts";
 import { doubtAbout } from "./doubt.ts";
+import { withoutFigureText } from "./figure-text.ts";
 import { levelsOfFiling, withoutFormLines } from "./filing.ts";
 import { chooseTitle, findTitle, withoutFrontMatter } from "./front-matter.ts";
 import { evenOutLooks } from "./looks.ts";
@@ -44,7 +45,8 @@ export function outlineBlocks(laidOut: LaidOutPage[], bookmarks: Bookmark[], dec
     filing,
     title?.candidate,
   );
-  const headings = withoutRepeats(withoutFrontMatter(selected, title, known, pieces), known, pieces);
+  const inText = withoutFigureText(withoutFrontMatter(selected, title, known, pieces), known, pieces, typography);
+  const headings = withoutRepeats(inText, known, pieces);
 
   headings.forEach((heading, index) => {
     heading.pin = levels.get(heading) || undefined;

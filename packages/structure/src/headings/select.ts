@@ -1,6 +1,6 @@
 import { estimateTokens } from "@deepread/core";
 import { shareOf } from "../collections.ts";
-import type { Candidate } from "./candidates.ts";
+import { type Candidate, MUCH_LARGER } from "./candidates.ts";
 import { isFirst } from "./numbering.ts";
 import type { Piece } from "./pieces.ts";
 import { linkSeries, runsOf, type Series } from "./series.ts";
@@ -117,7 +117,7 @@ function headingsOfLook(alike: Candidate[], chosen: Set<Candidate>, around: Surr
     const title = numbering?.title || text;
     if (contrast < 2 && traits.underlined) return readsAsTitle(title.replace(/:$/, ""));
     if (contrast < 2) return readsAsTitle(title) && !title.endsWith(":");
-    return !endsWithStop(title) || isTitleCase(title) || isCapitals(title) || size >= 1.3;
+    return !endsWithStop(title) || isTitleCase(title) || isCapitals(title) || size >= MUCH_LARGER;
   };
   const behaves = (candidate: Candidate): boolean =>
     chosen.has(candidate) ||

@@ -1,6 +1,7 @@
 import { estimateTokens } from "@deepread/core";
+import { opensWithRaisedMark } from "../layout/marks.ts";
 import type { Line } from "../layout/model.ts";
-import type { Candidate } from "./candidates.ts";
+import { type Candidate, MUCH_LARGER, SLIGHTLY_LARGER } from "./candidates.ts";
 import type { Piece } from "./pieces.ts";
 import { breaksOff, endsWithStop, isCaption, isContinuation, isLabel, isNoTitle } from "./wording.ts";
 
@@ -18,12 +19,14 @@ const LOOK_AHEAD = 6;
 /** In ems. */
 const COLUMN_GAP = 2.5;
 const LONGEST_UNNUMBERED_TOKENS = 40;
+const SIGNATURE_LINE = /^(?:Dated?:.{0,30})?(?:By:|(?:By )?\/s\/)/i;
 
 /** Rules out what only a bookmark or the contents could make a heading. */
 export function mayBeHeading(candidate: Candidate, { pieces }: Surroundings): boolean {
   const { kind, text, numbering, contrast, isSmall, lines, rest, style } = candidate;
   if (kind === "furniture" || kind === "figure" || kind === "footnote") return false;
   if (isCaption(text) || isLabel(text) || isContinuation(text) || lines[0]?.runs[0]?.slanted) return false;
+  if (opensWithRaisedMark(candidate) || isLink(candidate) || isSignatory(candidate, pieces)) return false;
   const title = numbering?.title ?? text;
   if (lines.some((line) => hasColumns(line, numbering !== undefined))) return false;
   if (numbering?.named && title === "") return !/^\p{Ll}/u.test(text) && (contrast > 0 || !endsWithStop(text));
@@ -34,12 +37,28 @@ export function mayBeHeading(candidate: Candidate, { pieces }: Surroundings): bo
   const isDotted = numbering !== undefined && numbering.path.length > 1;
   if (isDotted && contrast >= 2) return /\p{L}/u.test(title);
   if (isNoTitle(title) || breaksOff(title) || (isSmall && !(style.bold && numbering) && contrast < 3)) return false;
-  if (/^\p{Ll}+(?![\p{L}\d])/u.test(title) && candidate.size < 1.3 && !isDotted) return false;
+  if (/^\p{Ll}+(?![\p{L}\d])/u.test(title) && candidate.size < MUCH_LARGER && !isDotted) return false;
   if (!numbering && estimateTokens(text) > LONGEST_UNNUMBERED_TOKENS) return false;
   const next = pieces[candidate.last + 1];
   const runsOn = next?.block === pieces[candidate.last]?.block && /^\p{Ll}/u.test(next?.text ?? "");
   return rest !== undefined || !runsOn;
 }
+
+/** Coloured and underlined, and otherwise set like the text. */
+const isLink = ({ style, traits, size }: Candidate): boolean =>
+  traits.underlined && style.color !== "" && !style.bold && !style.italic && size < SLIGHTLY_LARGER;
+
+/** The party's name over "By: /s/ Jane Doe". */
+const isSignatory = ({ last, numbering, text, rest }: Candidate, pieces: Piece[]): boolean =>
+  !numbering && !rest && !/signature/i.test(text) && SIGNATURE_LINE.test(openingOf(pieces[last + 1]));
+
+const openingOf = (piece: Piece | undefined): string =>
+  piece?.block.region?.table.rows[0]?.cells
+    .map(({ text }) => text)
+    .join(" ")
+    .trim() ??
+  piece?.text ??
+  "";
 
 /** The labels of a table's columns, unlike the words of a heading, stand far apart. */
 function hasColumns({ runs, size }: Line, isNumbered: boolean): boolean {
@@ -67,5 +86,5 @@ export function opensText(candidate: Candidate, { pieces, starts }: Surroundings
       return true;
     seen++;
   }
-  return candidate.size >= 1.3;
+  return candidate.size >= MUCH_LARGER;
 }

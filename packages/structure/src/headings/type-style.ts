@@ -1,5 +1,6 @@
 import type { TextRun } from "@deepread/core";
 import { maxBy, Tally } from "../collections.ts";
+import { channelsOf } from "../colour.ts";
 import type { LaidOutPage, Line } from "../layout/model.ts";
 import { isCapitals } from "./wording.ts";
 
@@ -133,5 +134,3 @@ const runningLines = ({ blocks }: LaidOutPage): Line[] =>
 /** A slide may have no text but its title and a table. */
 const cellLines = ({ blocks }: LaidOutPage): Line[] =>
   blocks.flatMap(({ region, page }) => region?.runs.map((run) => ({ ...run, page, runs: [run] })) ?? []);
-
-const channelsOf = (color: string): number[] => [1, 3, 5].map((at) => Number.parseInt(color.slice(at, at + 2), 16));

@@ -68,7 +68,7 @@ const CONTINUED =
 export const isContinuation = (text: string): boolean => CONTINUED.test(text);
 
 const NO_TITLE =
-  /^[-–•◦▪■●○‣∙·*†‡©%]|^see |^(?:(?:fiscal )?years?|\w+ months) ended|^(?:at|as of) \p{L}+ \d{1,2}\b|^(?:dollars |amounts )?in (?:million|thousand|billion)s|^(?:dated|effective) as of|^for the .{0,30}ended|^<.*>$|^[(（].*[)）]$|[=≤≥∑∈∀→←]|\S@\S|https?:|www\.|\.{5}|^\/s\/|^(?:by|name|title|date[d]?):|^(?:\p{L}+\.? \d{1,2},? |\d{1,2} \p{L}+ )\d{4}$/iu;
+  /^[-–•◦▪■●○‣∙·*†‡©%]|^see |^(?:(?:fiscal )?years?|[\w-]+ (?:months|weeks)) ended|^(?:at|as of) \p{L}+ \d{1,2}\b|^(?:dollars |amounts |rupees |rs\. |[$€£¥] ?)?in (?:million|thousand|billion|crore|lakh|lac)s|^(?:dated|effective) as of|^for the .{0,30}ended|^<.*>$|^\[signatures? .*\]$|^[(（].*[)）]$|[=≤≥∑∈∀→←]|\S@\S|https?:|www\.|\.{5}|^\/s\/|^(?:by|name|title|date[d]?):|^(?:\p{L}+\.? \d{1,2},? |\d{1,2} \p{L}+ )\d{4}$/iu;
 
 /** Bullets, remarks in brackets, formulas, addresses, signatures, dates and rows of figures. */
 export function isNoTitle(text: string): boolean {

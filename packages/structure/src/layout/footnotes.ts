@@ -1,4 +1,5 @@
 import { overlapX, type Rect, widthOf } from "@deepread/core";
+import { opensWithRaisedMark } from "./marks.ts";
 import type { Block } from "./model.ts";
 import { endsWithLeader } from "./wording.ts";
 
@@ -44,12 +45,6 @@ export function withFootnotesLast(blocks: Block[], rules: Rect[], em: number): B
   });
   const footnotes = [...notes].map((block): Block => ({ ...block, kind: "footnote" }));
   return [...blocks.filter((block) => !notes.has(block)), ...footnotes];
-}
-
-function opensWithRaisedMark({ lines: [line] }: Block): boolean {
-  const mark = line?.runs[0];
-  if (!line || !mark || !/^[\d*†‡]{1,3}$/.test(mark.text)) return false;
-  return mark.size < 0.85 * line.size && line.baseline - mark.baseline > 0.15 * line.size;
 }
 
 const isUnderNoteRule = (block: Block, rules: Rect[], em: number): boolean =>

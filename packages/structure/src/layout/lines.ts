@@ -1,6 +1,7 @@
 import { centreY, heightOf, overlapY, type Rect, type TextRun, unionOf, widthOf } from "@deepread/core";
 import { groupWhile, maxBy } from "../collections.ts";
 import { asSuperscript } from "../text.ts";
+import { isRaised } from "./marks.ts";
 import type { Line } from "./model.ts";
 import { commonest } from "./usual-type.ts";
 import { hasRightToLeft, isLoneMarker, UNSPACED } from "./wording.ts";
@@ -130,14 +131,10 @@ function inLogicalOrder(runs: TextRun[]): TextRun[] {
 function isSpaced(previous: TextRun, run: TextRun): boolean {
   const gap = Math.max(run.x0 - previous.x1, previous.x0 - run.x1) / Math.max(previous.size, run.size);
   if (gap > MIN_IDEOGRAPHIC_SPACE) return true;
-  const isNoteMark = /^\d+$/.test(previous.text) && previous.size < 0.85 * run.size && /^\p{Lu}\p{Ll}/u.test(run.text);
-  if (isNoteMark && run.baseline - previous.baseline > 0.15 * run.size) return true;
+  if (isRaised(previous, run) && /^\d+$/.test(previous.text) && /^\p{Lu}\p{Ll}/u.test(run.text)) return true;
   return gap > MIN_SPACE && !UNSPACED.test(previous.text.slice(-1) + run.text[0]);
 }
 
 /** A note's mark or an exponent would otherwise change the number before it. */
 const isRaisedAfterDigit = (previous: TextRun, run: TextRun): boolean =>
-  run.size < 0.85 * previous.size &&
-  previous.baseline - run.baseline > 0.2 * previous.size &&
-  /\d[.,]?$/.test(previous.text.slice(-2)) &&
-  /^\d+$/.test(run.text);
+  isRaised(run, previous) && /\d[.,]?$/.test(previous.text.slice(-2)) && /^\d+$/.test(run.text);
