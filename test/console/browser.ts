@@ -53,8 +53,8 @@ export async function tabTo(page: Page, name: RegExp): Promise<void> {
   for (let presses = 0; presses < 60; presses++) {
     await page.keyboard.press("Tab");
     const focused = await page.evaluate(() => {
-      const { ariaLabel, innerText, tagName } = (globalThis as any).document.activeElement;
-      return tagName === "BODY" ? "" : (ariaLabel ?? innerText);
+      const { ariaLabel, textContent, tagName } = (globalThis as any).document.activeElement;
+      return tagName === "BODY" ? "" : (ariaLabel ?? textContent);
     });
     if (name.test(focused)) return;
   }

@@ -260,7 +260,7 @@ test("documents', users' and models' text stays text", async () => {
   const name = `${MARKUP}?#%/&.md`;
   const escaped = MARKUP.replace("<", "\\<");
   await ingest("markup", { [name]: `# Title ${escaped}\n\n## Rent ${escaped}\n\nThe text ${escaped} ends.\n` });
-  script = () => `${MARKUP} [link](javascript:alert(1)) [d1:1:0 "text ${MARKUP} ends"]`;
+  script = () => `${MARKUP} [link](javascript:alert(1)) [d1:2:0 "text ${MARKUP} ends"]`;
   const question = await client.wait(await client.ask("markup", { question: MARKUP }));
   const batch = await client.wait(
     await client.batch("markup", { questions: [{ question: MARKUP }], each_document: true }),
@@ -268,7 +268,7 @@ test("documents', users' and models' text stays text", async () => {
 
   const views = [
     "documents",
-    `documents/${encodeURIComponent(name)}?sec=1`,
+    `documents/${encodeURIComponent(name)}?sec=2`,
     "jobs",
     `jobs/${question.id}`,
     `jobs/${batch.id}?cell=0`,

@@ -2,7 +2,7 @@ import { isAtRest } from "@deepread/core";
 import type { VNode } from "preact";
 import { loadGrid, routeUrl } from "../api/server.ts";
 import { useLoaded } from "../api/use-loaded.ts";
-import { JobHeader, type JobProps } from "../jobs/job-parts.tsx";
+import { JobHeader, type JobProps, phaseOf } from "../jobs/job-parts.tsx";
 import { wholeParam } from "../shell/route.ts";
 import { Choices, FailedChoice, offsetOf, onlyOf, Pager, SearchField } from "../ui/lists.tsx";
 import { Menu } from "../ui/menu.tsx";
@@ -69,7 +69,7 @@ function Answers({ corpus, params, job, cell, choices }: JobProps<"batch"> & { c
     isChanging: ({ rows }) =>
       !isAtRest(job.status) &&
       (query.only !== undefined || rows.some(({ cells }) => cells.some(({ state }) => state === "pending"))),
-    refresh: JSON.stringify([job.status, query]),
+    refresh: JSON.stringify([phaseOf(job), query]),
   });
   return (
     <>

@@ -7,6 +7,7 @@ import { selectionOf, stepsOf } from "../answer/selection.ts";
 import { Steps } from "../answer/steps.tsx";
 import { client } from "../api/server.ts";
 import { useLoaded } from "../api/use-loaded.ts";
+import { phaseOf } from "../jobs/job-parts.tsx";
 import { goTo, linkHere } from "../shell/route.ts";
 import { counted, dotted } from "../ui/format.ts";
 import { Awaiting, Problem } from "../ui/notice.tsx";
@@ -28,7 +29,7 @@ const loadCell = (jobId: string, cell: number): Promise<CellDetail | null> =>
 export function CellPane({ corpus, params, job, cell }: Props): VNode {
   const { value: detail, error } = useLoaded(`${job.id} ${cell}`, () => loadCell(job.id, cell), {
     isChanging: (loaded) => !loaded && !isAtRest(job.status),
-    refresh: job.status,
+    refresh: phaseOf(job),
   });
   useEffect(() => {
     const pressed = ({ key, target }: KeyboardEvent): void => {

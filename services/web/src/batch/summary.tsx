@@ -2,6 +2,7 @@ import { type ColumnSummary, isAtRest, type Job } from "@deepread/core";
 import type { VNode } from "preact";
 import { client } from "../api/server.ts";
 import { useLoaded } from "../api/use-loaded.ts";
+import { phaseOf } from "../jobs/job-parts.tsx";
 import { counted, dotted, exact, grouped } from "../ui/format.ts";
 import { Awaiting } from "../ui/notice.tsx";
 
@@ -22,7 +23,7 @@ const COUNTS = [
 export function Summary({ job }: { job: Job }): VNode {
   const { value, error } = useLoaded(job.id, () => client.summary(job.id), {
     isChanging: () => !isAtRest(job.status),
-    refresh: job.status,
+    refresh: phaseOf(job),
   });
   if (!value) return <Awaiting error={error} />;
   const { columns } = value;

@@ -8,7 +8,7 @@ import { linkTo } from "../shell/route.ts";
 import { grouped } from "../ui/format.ts";
 import { FailedChoice, offsetOf, onlyOf, Pager } from "../ui/lists.tsx";
 import { Awaiting, Badge, type Tone } from "../ui/notice.tsx";
-import { JobHeader, type JobProps } from "./job-parts.tsx";
+import { JobHeader, type JobProps, phaseOf } from "./job-parts.tsx";
 
 const ROWS = 50;
 
@@ -27,7 +27,7 @@ export function IngestJob(props: JobProps<"ingest">): VNode {
   const [offset, only] = [offsetOf(params), onlyOf(params)];
   const { value: view, error } = useLoaded(job.id, () => loadFiles(job.id, { offset, only, limit: ROWS }), {
     isChanging: () => !isAtRest(job.status),
-    refresh: `${job.status} ${offset} ${only}`,
+    refresh: `${phaseOf(job)} ${offset} ${only}`,
   });
   return (
     <>

@@ -22,6 +22,9 @@ export const STATUSES: Record<Status, { label: string; tone: Tone }> = {
   cancelled: { label: "Cancelled", tone: "plain" },
 };
 
+/** Changes when a job's rows may have changed unseen: a quick retry ends in the status that it began from. */
+export const phaseOf = ({ status, ended_at }: Job): string => `${status} ${ended_at}`;
+
 export function JobStatus({ job: { status, progress } }: { job: Job }): VNode {
   const { label, tone } = STATUSES[status];
   return <Badge tone={status === "completed" && progress.failed > 0 ? "warn" : tone}>{label}</Badge>;

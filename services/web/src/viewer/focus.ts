@@ -39,6 +39,7 @@ export function sectionAt({ sections }: ParsedDocument, page: number | undefined
     page === undefined || pages.includes(page) || paragraphs.some(({ pages }) => pages.includes(page));
   const liked = preferred === undefined ? undefined : sections[preferred];
   if (liked && reaches(liked)) return liked.sec_id;
-  const before = (section: Section): boolean => (firstPageOf(section) ?? Infinity) < (page ?? 0);
+  if (page === undefined) return sections.find(({ paragraphs }) => paragraphs.length > 0)?.sec_id ?? 0;
+  const before = (section: Section): boolean => (firstPageOf(section) ?? Infinity) < page;
   return (sections.find(reaches) ?? sections.findLast(before))?.sec_id ?? 0;
 }
