@@ -47,7 +47,7 @@ export interface Inquiry extends AnswerOptions {
 
 export type ModelInquiry = Inquiry & { chat: Chat };
 
-export const elapsedMs = ({ startedAt }: Inquiry): number => performance.now() - startedAt;
+const elapsedMs = ({ startedAt }: Inquiry): number => performance.now() - startedAt;
 
 export const timeLeftMs = (inquiry: Inquiry): number =>
   inquiry.settings.DEEPREAD_QUESTION_SECONDS * 1000 - elapsedMs(inquiry);

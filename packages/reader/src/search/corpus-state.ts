@@ -13,7 +13,7 @@ const spaceSchema = z.object({ model: z.string(), dimensions: z.int() }).nullabl
 
 const corpusStateSchema = z.object({
   corpus: z.string(),
-  analysis_version: z.int().default(1),
+  analysis_version: z.int(),
   /** Of its documents: a query is stemmed by the rules of each. */
   languages: z.array(z.string()),
   /** The vectors that every document has. */

@@ -5,7 +5,7 @@ import type { Word } from "./words.ts";
 type Rules = [{ stemmer(word: string): string }, { stopwords: string[] }];
 
 /** Also the rules of languages that have none here: they leave other scripts alone, and harm Latin ones little. */
-export const DEFAULT_LANGUAGE = "eng";
+const DEFAULT_LANGUAGE = "eng";
 
 const loadEnglish = async (): Promise<Rules> => [
   { stemmer: (await import("porter2")).stem },

@@ -20,7 +20,7 @@ export const clip = (text: string, length: number): string =>
         .replace(/\s*\ufffd?$/, "")}…`;
 
 /** A document's text cannot pass for a paragraph's coordinate, or for the end of the documents. */
-export const asData = (text: string): string =>
+const asData = (text: string): string =>
   text.replace(/\[(?=d\d+:\d+:\d+)/g, "(").replace(/<(?=\/?(?:documents|tool_response)>|\|\w+\|>)/g, "‹");
 
 /** A name or a title, fit for one line. */

@@ -6,6 +6,8 @@ import { mayRefer } from "../show/references.ts";
 import { takeFitting } from "../show/text.ts";
 import { defineTool, openDocument, requireDocument } from "./tool.ts";
 
+const ADVICE = "Try other words, or the contents.";
+
 export const retrieve = defineTool(
   "Search for the paragraphs that best match a few words, in the documents' language and wording. Long paragraphs and tables show in part.",
   retrieveRequestSchema,
@@ -15,29 +17,35 @@ export const retrieve = defineTool(
     const found = await library.retrieve({ ...request, top_k, window }, signal);
     const { total } = found;
     if (found.hits.length === 0) {
-      // Weak models fill in every argument, and then take the empty result for the whole document's.
-      const advice = request.sec_id
-        ? `No hits in section ${request.sec_id}. Search again without sec_id.`
-        : "No hits. Try other words, or the contents.";
-      const text = total > 0 ? `No more hits after the first ${total}.` : advice;
-      return { text, data: { hits: [], total, next: null } };
+      const data = { hits: [], total, next: null };
+      if (total > 0) return { text: `No more hits after the first ${total}.`, data };
+      if (!request.sec_id) return { text: `No hits. ${ADVICE}`, data };
+      // Weak models fill in every argument, and would spend a round on learning to leave this one out.
+      const elsewhere = await library.retrieve({ ...request, sec_id: undefined, offset: 0, top_k, window }, signal);
+      const { hits, texts } = await fittingHits(library, elsewhere.hits, hitTokens);
+      const lead = hits.length > 0 ? ". Elsewhere in the document:" : `, nor elsewhere. ${ADVICE}`;
+      return { text: [`No hits in section ${request.sec_id}${lead}`, ...texts].join("\n"), data, shown: hits };
     }
-    const trees = await treesWorthLoading(library, found.hits);
-    const texts = underPlaces(found.hits, (hit) => {
-      const tree = trees.get(hit.doc_id);
-      return hitText(hit, tree, tree && partRemark(tree, hit));
-    });
-    const fitting = takeFitting(texts, hitTokens, String);
-    const hits = found.hits.slice(0, fitting.length);
+    const { hits, texts } = await fittingHits(library, found.hits, hitTokens);
     // Under a window, neighbours are hits too, so a cut list has covered only its share of the matches.
     const matches = Math.min(top_k, total - offset);
     const end = offset + Math.max(1, Math.floor((matches * hits.length) / found.hits.length));
     const next = end < total && end <= MAX_TOTAL ? { offset: end } : null;
     const range = `Hits ${offset + 1}-${end} of ${total}${total >= MAX_TOTAL || request.per_doc ? "+" : ""}.`;
     const footer = end < total ? [`\n${range} ${next ? `More: offset=${end}` : "Narrow the search for more."}`] : [];
-    return { text: [...fitting, ...footer].join("\n"), data: { hits, total, next }, shown: hits };
+    return { text: [...texts, ...footer].join("\n"), data: { hits, total, next }, shown: hits };
   },
 );
+
+async function fittingHits(library: Library, hits: Hit[], budget: number): Promise<{ hits: Hit[]; texts: string[] }> {
+  const trees = await treesWorthLoading(library, hits);
+  const all = underPlaces(hits, (hit) => {
+    const tree = trees.get(hit.doc_id);
+    return hitText(hit, tree, tree && partRemark(tree, hit));
+  });
+  const texts = takeFitting(all, budget, String);
+  return { hits: hits.slice(0, texts.length), texts };
+}
 
 function partRemark({ sections }: ParsedDocument, { sec_id, para_idx, text }: Hit): string | undefined {
   const whole = sections[sec_id]?.paragraphs[para_idx];

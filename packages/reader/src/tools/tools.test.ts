@@ -1,11 +1,11 @@
 import { readerSettingsSchema } from "@deepread/core";
 import { countTokens } from "@deepread/models";
 import { beforeAll, describe, expect, it, vi } from "vitest";
-import { openDesk } from "../testing/desk.ts";
+import { call, inRounds, openDesk } from "../testing/desk.ts";
 import { annualReport, deepReport, filler, memo, type Outline, treeOf } from "../testing/trees.ts";
 import { runTool, TOOL_BY_NAME, TOOLS } from "./tools.ts";
 
-const { add, addUnready, tool, library } = openDesk();
+const { add, addUnready, ask, tool, library } = openDesk();
 const small = { env: { DEEPREAD_READ_TOKENS: "600" } };
 
 beforeAll(async () => {
@@ -37,9 +37,15 @@ describe("retrieve", () => {
     expect([await nextAfter(995), await nextAfter(1000)]).toEqual([{ offset: 1000 }, null]);
   });
 
-  it("blames the section, when a search was narrowed to one", async () => {
-    const { text } = await tool("retrieve", { query: "notice period", docs: ["d1"], sec_id: 8 });
-    expect(text).toBe("No hits in section 8. Search again without sec_id.");
+  it("shows the rest of the document's hits when a section has none, and lets them be cited", async () => {
+    const search = { query: "notice period", docs: ["d1"], sec_id: 8 };
+    const { text, data } = await tool("retrieve", search);
+    expect(text).toMatch(/^No hits in section 8. Elsewhere in the document:\n.*Leases\n\[d1:7:0\]/);
+    expect(data).toEqual({ hits: [], total: 0, next: null });
+    expect((await ask(inRounds(call("retrieve", search), 'It says [d1:7:0 "The notice period is"].'))).outcome).toBe(
+      "answered",
+    );
+    expect((await tool("retrieve", { ...search, query: "zebra" })).text).toContain("section 8, nor elsewhere.");
   });
 
   it("marks a hit that is only a part of its table", async () => {
