@@ -1,6 +1,6 @@
 import { z } from "zod";
 
-export const toolCallSchema = z.object({
+const toolCallSchema = z.object({
   id: z.string(),
   name: z.string(),
   /** As the model wrote them, so perhaps not JSON. */

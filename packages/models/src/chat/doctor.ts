@@ -46,7 +46,7 @@ const modelListSchema = z.object({
 
 /** Tries the chat model with a few requests. */
 export async function checkChatModel(settings: ReaderSettings): Promise<Check[]> {
-  const name = "Chat model";
+  const name = "chat model";
   const chat = openChat(settings);
   if (!chat) {
     const advice = "Set OPENAI_BASE_URL and OPENAI_MODEL, and OPENAI_API_KEY if the server needs one.";
@@ -86,7 +86,7 @@ async function listModels(settings: ReaderSettings): Promise<z.infer<typeof mode
 }
 
 async function checkToolCalls(chat: Chat, replyTokens: number): Promise<Check> {
-  const name = "Tool calling";
+  const name = "tool calling";
   const request: ChatRequest = {
     messages: [
       { role: "system", text: "You answer from the user's documents. Search them with a tool before you answer." },
@@ -120,7 +120,7 @@ async function isFixedCount(chat: Chat, counted: number): Promise<boolean> {
 }
 
 async function checkContext(chat: Chat, configured: number, stated: number | undefined): Promise<Check> {
-  const name = "Context length";
+  const name = "context length";
   const tooShort = (detail: string, real: number | undefined, status: Check["status"]): Check => {
     const setting = real ? `DEEPREAD_CONTEXT_TOKENS=${real}` : "DEEPREAD_CONTEXT_TOKENS to the model's context length";
     return { name, status, detail, advice: `Set ${setting}, or enlarge the server's context (${ENLARGE}).` };
