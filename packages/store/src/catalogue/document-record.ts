@@ -19,7 +19,7 @@ const uploadSchema = z.object({
 });
 export type Upload = z.infer<typeof uploadSchema>;
 
-export const liveBuildSchema = uploadSchema.extend({
+const liveBuildSchema = uploadSchema.extend({
   revision: z.string(),
   /** OCR failed on some pages, so the same file is worth reading again. */
   partial: z.boolean(),
@@ -33,7 +33,7 @@ export const liveBuildSchema = uploadSchema.extend({
 });
 export type LiveBuild = z.infer<typeof liveBuildSchema>;
 
-export const documentRecordSchema = z.object({
+const documentRecordSchema = z.object({
   corpus: z.string(),
   doc_id: z.string(),
   name: z.string(),

@@ -11,7 +11,7 @@ export const taskSchema = z.object({
 export type Task = z.infer<typeof taskSchema>;
 
 /** One file of an ingest, one cell of a batch, or a question. It ends when no task is left. */
-export const itemRecordSchema = z.object({
+const itemRecordSchema = z.object({
   job_id: z.string(),
   corpus: z.string(),
   /** Its place in the order of work. */
