@@ -82,11 +82,16 @@ async function contentsOfIndex({ client, index }: Cluster, corpus: string): Prom
   const names = new Map(documents.map(({ doc_id, name, revision }) => [doc_id, `${name} ${revision}`]));
   const pattern = "deepread-passages,deepread-vectors.*";
   await index.indices.refresh({ index: pattern });
-  const { hits } = await index.search<any>({ index: pattern, size: 10_000, query: { term: { corpus } } });
+  const { hits } = await index.search<Record<string, string>>({
+    index: pattern,
+    size: 10_000,
+    query: { term: { corpus } },
+  });
   return hits.hits
-    .map(({ _index, _source: { corpus: _corpus, build: _build, doc_id, ...rest } }) =>
-      JSON.stringify([_index, names.get(doc_id), rest]),
-    )
+    .map(({ _index, _source }) => {
+      const { corpus: _corpus, build: _build, doc_order: _order, doc_id, ...rest } = _source!;
+      return JSON.stringify([_index, names.get(doc_id!), rest]);
+    })
     .sort();
 }
 
