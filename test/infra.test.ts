@@ -23,9 +23,11 @@ test("compose runs the API and a scalable worker for each queue, on one volume, 
   expect(Object.values<any>(services).filter(({ healthcheck }) => !healthcheck)).toEqual([]);
 });
 
-test("the image holds all that the package does", () => {
+test("the image holds all that the package does, and is deployed by its version", () => {
+  const { files, version } = JSON.parse(read("package.json"));
+  expect(manifests("kustomization")[0].images[0].newTag).toBe(version);
   const copied = read("infra/Dockerfile").match(/(?<=^COPY --from=build .*\/app\/)\S+/gm);
-  expect(copied).toEqual(expect.arrayContaining(JSON.parse(read("package.json")).files));
+  expect(copied).toEqual(expect.arrayContaining(files));
 });
 
 test("KEDA scales each worker on its own queue", () => {

@@ -35,6 +35,7 @@ const INSTALL_MS = 900_000;
 const HELP_RUNS = 11;
 
 const PERMISSIVE = /^(MIT|MIT-0|ISC|0BSD|BSD-[23]-Clause|Apache-2\.0|BlueOak-1\.0\.0|PSF-2\.0|Python-2\.0|Zlib)$/;
+const isPermissive = (license: string) => license.split(/[()]| AND | OR /).every((id) => !id || PERMISSIVE.test(id));
 
 const scratch = mkdtempSync(join(tmpdir(), "deepread-release-"));
 const newFolder = (within = scratch) => mkdtempSync(join(within, "in-"));
@@ -74,7 +75,7 @@ const WAYS: { name: string; install(folder: string): Promise<Installation>; node
   { name: "git URL, global", install: (folder) => globally(GIT_URL, folder, ["--install-links"]) },
   { name: "tarball, by npx", install: async (folder) => byNpx(await tarball(), folder) },
   {
-    name: "tarball, without install scripts on Node 24",
+    name: "tarball, no scripts, on Node 24",
     install: async (folder) => intoProject(await tarball(), folder, ["--ignore-scripts"]),
     node: process.execPath,
   },
@@ -171,9 +172,8 @@ describe.each(WAYS)("$name", ({ name, install, node = SYSTEM_NODE, imports }) =>
   });
 
   test("brings only permissively licensed packages", async () => {
-    const packages = JSON.parse(await runAsUser("npm", ["query", ":not(:root)"], folder));
+    const packages = JSON.parse(await runAsUser("npm", ["query", ":root *"], folder));
     expect(packages.length).toBeGreaterThan(100);
-    const isPermissive = (license = "") => license.split(/[()]| AND | OR /).every((id) => !id || PERMISSIVE.test(id));
     const others = packages.filter(({ license }: any) => !license || !isPermissive(license));
     expect(others.map(({ name, license }: any) => `${name}: ${license}`)).toEqual([]);
   });
@@ -193,11 +193,11 @@ test("the tarball holds the build alone, and no path of the machine that made it
     "README.md",
     "package.json",
   ]);
-  const holding = (text: string) => files.filter((file) => readFileSync(join(folder, file)).includes(text));
-  expect(holding(dirname(packed))).toEqual([]);
-  // The command's bundle marks each source with its path. A library in it would need its licence in NOTICE.
-  expect(holding("//#region ../../packages/").length).toBeGreaterThan(0);
-  expect(holding("//#region ../../node_modules/")).toEqual([]);
+  expect(files.filter((file) => readFileSync(join(folder, file)).includes(dirname(packed)))).toEqual([]);
+  const inConsole = readFileSync(join(folder, "services/web/dist/licenses.md"), "utf8").match(
+    /(?<=^## .* \().*(?=\)$)/gm,
+  );
+  expect(inConsole!.filter((license) => !isPermissive(license))).toEqual([]);
 });
 
 test("the lock file names no registry", () => {
