@@ -123,8 +123,11 @@ export class ScopedDocuments {
     return found.flatMap((document) => (document && this.#holds(document, where) ? [document] : []));
   }
 
-  #holds({ doc_id, metadata }: DocumentRecord, where: Metadata = {}): boolean {
+  #holds({ doc_id, metadata, live, retired }: DocumentRecord, where: Metadata = {}): boolean {
     if (this.#ids && !this.#ids.has(doc_id)) return false;
+    // Once deleted, a document stays gone for this scope: a new file of its name has other text at the same coordinates.
+    const pinned = this.#pins.get(doc_id);
+    if (pinned && ![live, ...retired].some((held) => held?.build === pinned)) return false;
     const wanted = [...this.#tags, ...metadataTags(where)];
     return wanted.length === 0 || new Set(wanted).isSubsetOf(new Set(metadataTags(metadata)));
   }

@@ -127,6 +127,17 @@ export function searchCases(stores: Record<string, string>) {
     }
   });
 
+  it("does not take a new file for the deleted one of its name that a question began with", async () => {
+    const { add, library, forget, corpus } = newCorpus(stores)();
+    const old = await add("a", treeOf("The rent is 100."));
+    const begun = await library();
+    await begun.document("a");
+    await forget(corpus, old.doc_id);
+    await add("a", treeOf("The rent is 200."));
+    await expect(begun.document("a")).rejects.toMatchObject({ code: "not_found" });
+    expect((await begun.retrieve({ query: "rent" })).hits).toEqual([]);
+  });
+
   it("matches metadata however its accents are spelt", async () => {
     const { add, texts } = newCorpus(stores)();
     await add("a", treeOf("rent"), { party: "Socie\u0301te\u0301" });
