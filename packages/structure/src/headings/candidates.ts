@@ -37,7 +37,7 @@ const MOST_LINES = 4;
 const LONGEST_TOKENS = 80;
 const PROSE_CHARACTERS = 80;
 /** Relative to the body text: two points more, and one. */
-export const CLEARLY_LARGER = 1.14;
+const CLEARLY_LARGER = 1.14;
 export const SLIGHTLY_LARGER = 1.06;
 /** Type this large marks a heading whatever its words, and whatever follows. */
 export const MUCH_LARGER = 1.3;
