@@ -8,8 +8,6 @@ import { openElasticsearchIndex } from "@deepread/store/search-index/elasticsear
 import { openSqliteIndex } from "@deepread/store/search-index/sqlite-index";
 import { openSearch } from "../open-search.ts";
 
-export type Bench = ReturnType<typeof openBench>;
-
 /** Search over real stores in a folder, with the pipeline's part of an ingest played by hand. */
 export function openBench(folder: string, environment: Record<string, string | undefined> = {}) {
   const settings = { ...settingsSchema.parse(environment), DEEPREAD_HOME: folder };
