@@ -87,6 +87,25 @@ test("a dropped folder goes through the stages, and a bad file says why it faile
   expect(await link("scan.pdf").count()).toBe(0);
 });
 
+test("two dropped folders keep files of one name apart, and each manifest finds its own", async () => {
+  for (const owner of ["ann", "bob"]) {
+    here.file(`${owner}/lease.md`, `${lease(1)}\nSigned by ${owner}.`);
+    here.file(`${owner}/${owner}.md`, `# About ${owner}\n\nA tenant.`);
+    here.file(`${owner}/manifest.csv`, `file,owner\nlease.md,${owner}\n${owner}.md,${owner}\n`);
+  }
+  await page.goto("/#/folders/documents");
+  await page.locator("[data-first=true]").waitFor();
+  await drop(page, [here.path("ann"), here.path("bob")]);
+  await sees("Completed");
+  const { documents } = await client.documents("folders");
+  expect(Object.fromEntries(documents.map(({ name, metadata }) => [name, metadata.owner]))).toEqual({
+    "ann/ann.md": "ann",
+    "ann/lease.md": "ann",
+    "bob/bob.md": "bob",
+    "bob/lease.md": "bob",
+  });
+});
+
 test("the reader is watched live, and a citation opens its page with the paragraph highlighted", async () => {
   const answer = held(
     () => 'Sales were 48,200 [d1:9:0 "Total net sales | 42,175 | 48,200"], with 900 staff [d1:3:0 "we employed 900"].',
@@ -126,6 +145,12 @@ test("the reader is watched live, and a citation opens its page with the paragra
   expect([mark.y > 100, mark.y + mark.height < 900]).toEqual([true, true]);
   await screenshot(page, "answer");
 
+  await page.getByLabel("Page number").fill("1");
+  await page.keyboard.press("Enter");
+  await eventually(() => page.getByLabel("Page number").inputValue()).toBe("1");
+  await link("Citation 1, verified").click();
+  await eventually(() => page.getByLabel("Page number").inputValue()).toBe("2");
+
   await link("Text").click();
   await eventually(() => page.locator("td mark").allInnerTexts()).toEqual(["Total net sales", "42,175", "48,200"]);
 
@@ -137,14 +162,56 @@ test("the reader is watched live, and a citation opens its page with the paragra
   await sees("[d7:1:1] names no document");
 });
 
-test("a citation still opens the revision that it cites, once the document is replaced", async () => {
+test("a citation still opens the revision that it cites, or says that the document was deleted", async () => {
   await ingest("changing", { "lease.md": lease(1) });
+  script = inRounds(call("read_section", { doc_id: "d1", sec_id: 2 }), () => "It is 1 [d1:2:0].");
   const job = await client.wait(await client.ask("changing", { question: "What is the rent?" }));
-  await ingest("changing", { "lease.md": lease(2) });
+  await ingest("changing", { "lease.md": lease(2).replace("## Rent", "## Price") });
   await page.goto(`/#/changing/jobs/${job.id}`);
   expect(await page.locator("[data-look=verified] p").innerText()).toBe("The monthly rent is 1 euros.");
+  await link("Rent").waitFor();
   await link("lease.md").click();
   await sees("This is an earlier revision");
+
+  await client.deleteDocument("changing", "lease.md");
+  await page.goBack();
+  await page.reload();
+  await sees("lease.md has been deleted");
+});
+
+test("a question that is cancelled and retried shows each step once, and its button keeps the focus", async () => {
+  const searches = (...queries: string[]) =>
+    inRounds(...queries.map((query) => call("retrieve", { query })), () => ({ fault: "hang" }));
+  script = searches("rent");
+  const { id } = await client.ask("leases", { question: "Again?" });
+  await page.goto(`/#/leases/jobs/${id}`);
+  await sees("Searched for rent");
+  await button("Cancel").press("Enter");
+  await page.locator("button:focus[aria-disabled=false]", { hasText: "Retry" }).waitFor();
+  script = searches("rent", "pets");
+  await page.keyboard.press("Enter");
+  await sees("Searched for pets");
+  expect(await page.getByText("Searched for rent").count()).toBe(1);
+  await client.cancel(id);
+});
+
+test("on a phone, names have room and a pane that is asked for comes into view and stays there", async () => {
+  const isInView = async (selector: string) => {
+    const { y, height } = (await page.locator(selector).boundingBox())!;
+    return y >= 0 && y + height <= 701;
+  };
+  await page.setViewportSize({ width: 390, height: 700 });
+  await page.goto("/#/reports/documents");
+  expect((await link("report.pdf").boundingBox())!.height).toBeLessThan(30);
+  await link("report.pdf").click();
+  await page.getByRole("treeitem").last().click();
+  await eventually(() => isInView(".viewer")).toBe(true);
+  const chosen = () => page.getByRole("treeitem", { selected: true }).innerText();
+  const last = await chosen();
+  await page.getByRole("region", { name: "Pages" }).press("Home");
+  await eventually(chosen).not.toBe(last);
+  await drawnWidth(page, 1);
+  expect(await isInView(".viewer")).toBe(true);
 });
 
 test("a batch from a file fills its grid, opens a cell's evidence, is retried and exported", async () => {
@@ -318,7 +385,10 @@ test("long lists are paged and filtered by their address", async () => {
 
   await page.goto(`/#/many/jobs/${batch.id}?from=50`);
   await eventually(cells).toEqual(Array.from({ length: 10 }, (_, at) => String(51 + at)));
+  await page.context().setOffline(true);
   await page.getByRole("searchbox").fill("LEASE-42");
+  await sees("does not answer");
+  await page.context().setOffline(false);
   await eventually(cells).toEqual(["42"]);
 });
 

@@ -36,9 +36,10 @@ function InDocument({ corpus, params, selection }: Props): VNode {
   const focus = useMemo(() => ({ ...selection.focus }), [id, params, returns]);
   const [place] = focus.marked;
   if (!tree || !place) {
+    const gone = `${citation?.doc_name ?? docId} has been deleted since it was read, so it cannot be shown.`;
     return (
-      <div class="pane">
-        <Awaiting error={error} />
+      <div class="pane awaiting desk">
+        {error?.code === "not_found" ? <Notice tone="warn">{gone}</Notice> : <Awaiting error={error} />}
       </div>
     );
   }

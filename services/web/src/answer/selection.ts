@@ -50,6 +50,10 @@ export const stepId = (step: number, place = 0): string => `s${step + 1}.${place
 
 export const selectionLink = (id: string): string => linkHere({ show: id });
 
+/** A step names no revision, but a citation of the same document does. */
+export const revisionRead = (citations: Citation[], docId: string): string | undefined =>
+  citations.find(({ doc_id }) => doc_id === docId)?.revision || undefined;
+
 /** What the address names. Without that, the first verified citation or, while there is no answer, what was last read. */
 export function selectionOf(
   params: URLSearchParams,
@@ -79,11 +83,10 @@ export function selectionOf(
   const place = step?.shown[Number(placeNumber) - 1];
   if (!step || !place) return undefined;
   const page = step.name === "read_page" ? Number(step.args.page) || undefined : undefined;
-  const revision = citations.find(({ doc_id }) => doc_id === place.doc_id)?.revision || undefined;
   return {
     id,
     docId: place.doc_id,
-    revision,
+    revision: revisionRead(citations, place.doc_id),
     focus: { marked: isReading(step) ? step.shown : [place], page, look: "read" },
   };
 }

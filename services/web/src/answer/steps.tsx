@@ -1,8 +1,8 @@
-import { formatCoordinate } from "@deepread/core";
+import { type Citation, formatCoordinate } from "@deepread/core";
 import type { VNode } from "preact";
 import { useTree } from "../api/use-tree.ts";
 import { counted, dotted, pagesLabel } from "../ui/format.ts";
-import { isReading, type Step, selectionLink, stepId } from "./selection.ts";
+import { isReading, revisionRead, type Step, selectionLink, stepId } from "./selection.ts";
 
 /** A search shows five hits as a rule; `find` may show a hundred. */
 const PLACES_SHOWN = 8;
@@ -21,11 +21,12 @@ const WORDING: Record<string, [verb: string, argument: string]> = {
 interface Props {
   corpus: string;
   steps: Step[];
+  citations: Citation[];
   selected: string | undefined;
   isLive?: boolean;
 }
 
-export function Steps({ corpus, steps, selected, isLive }: Props): VNode {
+export function Steps({ corpus, steps, citations, selected, isLive }: Props): VNode {
   return (
     <ol class="steps" aria-label="Steps" aria-live="polite">
       {steps.map((step, index) => (
@@ -34,7 +35,7 @@ export function Steps({ corpus, steps, selected, isLive }: Props): VNode {
           data-kind={step.type === "tool" && step.status === "done" ? (isReading(step) ? "read" : "locate") : "aside"}
         >
           {step.type === "tool" ? (
-            <ToolStep corpus={corpus} step={step} index={index} selected={selected} />
+            <ToolStep corpus={corpus} citations={citations} step={step} index={index} selected={selected} />
           ) : (
             step.message
           )}
@@ -45,7 +46,7 @@ export function Steps({ corpus, steps, selected, isLive }: Props): VNode {
   );
 }
 
-interface StepProps extends Pick<Props, "corpus" | "selected"> {
+interface StepProps extends Pick<Props, "corpus" | "citations" | "selected"> {
   step: Step;
   index: number;
 }
@@ -84,8 +85,15 @@ function ToolStep(props: StepProps): VNode {
   );
 }
 
-function SectionStep({ corpus, step, index, selected, first }: StepProps & { first: Step["shown"][number] }): VNode {
-  const { value: tree } = useTree(corpus, first.doc_id);
+function SectionStep({
+  corpus,
+  citations,
+  step,
+  index,
+  selected,
+  first,
+}: StepProps & { first: Step["shown"][number] }): VNode {
+  const { value: tree } = useTree(corpus, first.doc_id, revisionRead(citations, first.doc_id));
   const section = tree?.sections[first.sec_id];
   const id = stepId(index);
   return (

@@ -44,7 +44,13 @@ export function QuestionJob(props: JobProps<"question">): VNode {
         <JobReasons job={job} />
         {answer && <AnswerCard answer={answer} selected={selection?.id} />}
         {(steps.length > 0 || isRunning) && <h2>{isRunning ? "Reading" : "How it read"}</h2>}
-        <Steps corpus={corpus} steps={steps} selected={selection?.id} isLive={isRunning} />
+        <Steps
+          corpus={corpus}
+          steps={steps}
+          citations={answer?.citations ?? []}
+          selected={selection?.id}
+          isLive={isRunning}
+        />
         {job.status === "completed" && (
           <QuestionForm corpus={corpus} label="Ask a follow-up" scope={{ follows: job.id }} />
         )}

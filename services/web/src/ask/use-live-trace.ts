@@ -1,6 +1,7 @@
 import { type TraceStep, traceStepSchema } from "@deepread/core";
 import { useEffect, useState } from "preact/hooks";
 import { routeUrl } from "../api/server.ts";
+import { withStep } from "./live-steps.ts";
 
 /** The steps of a question while it runs. The browser reconnects by itself, and resumes after the last one. */
 export function useLiveTrace(jobId: string, isRunning: boolean, onEnd: () => void): TraceStep[] {
@@ -11,7 +12,7 @@ export function useLiveTrace(jobId: string, isRunning: boolean, onEnd: () => voi
     const events = new EventSource(routeUrl(["jobs", jobId, "events"]));
     events.addEventListener("step", ({ data }) => {
       const step = traceStepSchema.parse(JSON.parse(data));
-      setTrace((before) => [...before, step]);
+      setTrace((before) => withStep(before, step));
     });
     events.addEventListener("end", () => {
       events.close();

@@ -6,7 +6,7 @@ import { JobHeader, type JobProps, phaseOf } from "../jobs/job-parts.tsx";
 import { wholeParam } from "../shell/route.ts";
 import { Choices, FailedChoice, offsetOf, onlyOf, Pager, SearchField } from "../ui/lists.tsx";
 import { Menu } from "../ui/menu.tsx";
-import { Awaiting } from "../ui/notice.tsx";
+import { Awaiting, Problem } from "../ui/notice.tsx";
 import { CapForm } from "./cap-form.tsx";
 import { CellPane } from "./cell-pane.tsx";
 import { Projection } from "./estimate.tsx";
@@ -79,6 +79,7 @@ function Answers({ corpus, params, job, cell, choices }: JobProps<"batch"> & { c
         <FailedChoice params={params} failed={job.progress.failed} />
         <Pager offset={query.offset} size={ROWS} total={view?.total ?? 0} />
       </div>
+      {view && <Problem error={error} />}
       {view ? <Grid corpus={corpus} view={view} selected={cell} /> : <Awaiting error={error} />}
     </>
   );

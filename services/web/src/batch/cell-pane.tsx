@@ -11,6 +11,7 @@ import { phaseOf } from "../jobs/job-parts.tsx";
 import { goTo, linkHere } from "../shell/route.ts";
 import { counted, dotted } from "../ui/format.ts";
 import { Awaiting, Problem } from "../ui/notice.tsx";
+import { useRevealed } from "../ui/use-revealed.ts";
 
 interface Props {
   corpus: string;
@@ -39,10 +40,11 @@ export function CellPane({ corpus, params, job, cell }: Props): VNode {
     return () => removeEventListener("keydown", pressed);
   }, []);
 
+  const pane = useRevealed(params);
   const steps = stepsOf(detail?.trace ?? []);
   const selection = detail ? selectionOf(params, steps, detail) : undefined;
   return (
-    <aside class="pane cell-pane" aria-label="Cell">
+    <aside ref={pane} class="pane cell-pane" aria-label="Cell">
       <div class="cell-answer">
         <header class="title-row">
           <div class="grows">
@@ -66,7 +68,7 @@ export function CellPane({ corpus, params, job, cell }: Props): VNode {
         {steps.length > 0 && (
           <details>
             <summary>How it read: {counted(steps.length, "step")}</summary>
-            <Steps corpus={corpus} steps={steps} selected={selection?.id} />
+            <Steps corpus={corpus} steps={steps} citations={detail?.citations ?? []} selected={selection?.id} />
           </details>
         )}
       </div>

@@ -70,7 +70,7 @@ const Totals = ({ column: { totals, counts } }: { column: ColumnSummary }): VNod
       <div key={unit}>
         Sum {exact(sum)} {unit ?? "(no unit was declared, so scales may differ)"}
         <small>
-          Mean {grouped(Number(mean.toPrecision(MEAN_DIGITS)))}, from {exact(min)} to {exact(max)}
+          Mean {exact(Number(mean.toPrecision(MEAN_DIGITS)))}, from {exact(min)} to {exact(max)}
         </small>
       </div>
     ))}

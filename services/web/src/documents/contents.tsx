@@ -18,6 +18,13 @@ function ancestorsOf(sections: Section[], secId: number): number[] {
   return parent === null ? [] : [parent, ...ancestorsOf(sections, parent)];
 }
 
+/** `scrollIntoView` would also scroll a narrow window back from the pages that are being read. */
+function scrollWithin(list: Element | null, item: Element | null | undefined): void {
+  if (!list || !item) return;
+  const [outer, inner] = [list.getBoundingClientRect(), item.getBoundingClientRect()];
+  list.scrollTop += Math.min(inner.top - outer.top, Math.max(0, inner.bottom - outer.bottom));
+}
+
 /** A document's sections, with the keys of a tree: arrows move, open and close; Enter goes there. */
 export function Contents({ sections, title, current }: { sections: Section[]; title: string; current: number }): VNode {
   const [open, setOpen] = useState(() => openAtFirst(sections));
@@ -36,7 +43,7 @@ export function Contents({ sections, title, current }: { sections: Section[]; ti
 
   useEffect(() => {
     setOpen((before) => new Set([...before, ...ancestorsOf(sections, current)]));
-    const frame = requestAnimationFrame(() => itemOf(current)?.scrollIntoView({ block: "nearest" }));
+    const frame = requestAnimationFrame(() => scrollWithin(tree.current, itemOf(current)));
     return () => cancelAnimationFrame(frame);
   }, [current]);
 

@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import { useId, useState } from "preact/hooks";
+import { useId, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { loadDocuments } from "../api/server.ts";
 import { useLoaded } from "../api/use-loaded.ts";
 import { counted } from "../ui/format.ts";
@@ -16,9 +16,16 @@ interface Props {
 }
 
 export function DocumentPicker({ corpus, chosen, onChange }: Props): VNode {
-  const { value: documents = [], error } = useLoaded(corpus, () => loadDocuments(corpus));
+  const { value: loaded, error } = useLoaded(corpus, () => loadDocuments(corpus));
+  const documents = loaded ?? [];
   const [typed, setTyped] = useState("");
   const list = useId();
+  const field = useRef<HTMLInputElement>(null);
+  // Half a name must not be taken to mean all documents.
+  useLayoutEffect(
+    () => field.current?.setCustomValidity(typed ? "Choose a document, or clear this field." : ""),
+    [typed],
+  );
   const nameOf = (docId: string): string => documents.find(({ doc_id }) => doc_id === docId)?.name ?? docId;
   const offered = documents.filter(
     ({ doc_id, name }) => !chosen.includes(doc_id) && name.toLowerCase().includes(typed.toLowerCase()),
@@ -27,6 +34,10 @@ export function DocumentPicker({ corpus, chosen, onChange }: Props): VNode {
   function choose(docId: string): void {
     onChange([...new Set([...chosen, docId])]);
     setTyped("");
+  }
+  function leaveOut(docId: string): void {
+    onChange(chosen.filter((other) => other !== docId));
+    field.current?.focus();
   }
   function changed(text: string): void {
     const [named, ...longer] = documents.filter(({ name }) => name.startsWith(text));
@@ -40,6 +51,7 @@ export function DocumentPicker({ corpus, chosen, onChange }: Props): VNode {
     if (best) choose(best.doc_id);
   }
 
+  const all = loaded ? `All of ${counted(loaded.length, "document")}` : "All documents";
   return (
     <div class="picker">
       {chosen.map((docId) => (
@@ -48,7 +60,7 @@ export function DocumentPicker({ corpus, chosen, onChange }: Props): VNode {
           type="button"
           class="chip"
           aria-label={`Leave out ${nameOf(docId)}`}
-          onClick={() => onChange(chosen.filter((other) => other !== docId))}
+          onClick={() => leaveOut(docId)}
         >
           {nameOf(docId)} ✕
         </button>
@@ -56,10 +68,9 @@ export function DocumentPicker({ corpus, chosen, onChange }: Props): VNode {
       <input
         list={list}
         aria-label="Only these documents"
-        placeholder={chosen.length ? "Add another" : `All of ${counted(documents.length, "document")}, or type a name`}
+        placeholder={chosen.length ? "Add another" : `${all}, or type a name`}
         value={typed}
-        // Half a name must not be taken to mean all documents.
-        ref={(field) => field?.setCustomValidity(typed ? "Choose a document, or clear this field." : "")}
+        ref={field}
         onInput={({ currentTarget }) => changed(currentTarget.value)}
         onKeyDown={pressed}
       />

@@ -1,11 +1,19 @@
 import type { NamedFile } from "../api/upload.ts";
 
+const MANIFEST = /\/manifest\.(csv|tsv|xlsx|jsonl)$/i;
+
+const folderOf = ({ name }: NamedFile): string => name.slice(0, name.indexOf("/") + 1);
+const belowFolder = (file: NamedFile): string => file.name.slice(folderOf(file).length);
+
 /** As on the command line, a file is named by its path below the folder, and files of one name keep their folders. */
-export function withShortNames(files: NamedFile[]): NamedFile[] {
-  const belowFolder = ({ name }: NamedFile): string => name.slice(name.indexOf("/") + 1);
+function withShortNames(files: NamedFile[]): NamedFile[] {
   const namesakes = Map.groupBy(files, belowFolder);
+  const hasNamesake = (file: NamedFile): boolean => namesakes.get(belowFolder(file))?.length !== 1;
+  // A manifest finds its files by their paths, so in its folder all keep the folder's name or none does.
+  const described = new Set(files.filter(({ name }) => MANIFEST.test(name)).map(folderOf));
+  const keptWhole = described.intersection(new Set(files.filter(hasNamesake).map(folderOf)));
   return files
-    .map((file) => (namesakes.get(belowFolder(file))?.length === 1 ? { ...file, name: belowFolder(file) } : file))
+    .map((file) => (hasNamesake(file) || keptWhole.has(folderOf(file)) ? file : { ...file, name: belowFolder(file) }))
     .sort((a, b) => a.name.localeCompare(b.name, "en", { numeric: true }));
 }
 

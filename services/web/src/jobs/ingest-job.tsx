@@ -7,7 +7,7 @@ import { Stages } from "../documents/stages.tsx";
 import { linkTo } from "../shell/route.ts";
 import { grouped } from "../ui/format.ts";
 import { FailedChoice, offsetOf, onlyOf, Pager } from "../ui/lists.tsx";
-import { Awaiting, Badge, type Tone } from "../ui/notice.tsx";
+import { Awaiting, Badge, Problem, type Tone } from "../ui/notice.tsx";
 import { JobHeader, type JobProps, phaseOf } from "./job-parts.tsx";
 
 const ROWS = 50;
@@ -44,6 +44,7 @@ export function IngestJob(props: JobProps<"ingest">): VNode {
           <FailedChoice params={params} failed={job.progress.failed} />
           <Pager offset={offset} size={ROWS} total={view?.total ?? 0} />
         </div>
+        {view && <Problem error={error} />}
         {view ? (
           <Files corpus={corpus} files={view.files} isStopped={isAtRest(job.status)} />
         ) : (

@@ -53,10 +53,10 @@ export const JobReasons = ({ job }: { job: Job }): VNode => (
 /** The controls that a job's state allows. */
 export function JobControls({ job, session, onChange }: Pick<JobProps, "job" | "session" | "onChange">): VNode | null {
   const { id, kind, status, progress } = job;
-  const { error, run } = useAction();
+  const { isBusy, error, run } = useAction();
   if (kind === "ingest" && session.access === "read") return null;
   const button = (label: string, control: "cancel" | "pause" | "resume" | "retry"): VNode => (
-    <button type="button" onClick={() => run(() => client[control](id).finally(onChange))}>
+    <button type="button" aria-disabled={isBusy} onClick={() => run(() => client[control](id).finally(onChange))}>
       {label}
     </button>
   );
@@ -64,8 +64,10 @@ export function JobControls({ job, session, onChange }: Pick<JobProps, "job" | "
   return (
     <span class="row">
       {kind === "batch" && isOpen && (status === "paused" ? button("Resume", "resume") : button("Pause", "pause"))}
-      {isOpen && button("Cancel", "cancel")}
-      {!isOpen && (status !== "completed" || progress.failed > 0) && button("Retry", "retry")}
+      {/* One button in both states, so that it keeps the focus. */}
+      {isOpen
+        ? button("Cancel", "cancel")
+        : (status !== "completed" || progress.failed > 0) && button("Retry", "retry")}
       <Problem error={error} />
     </span>
   );

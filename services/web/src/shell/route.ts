@@ -66,9 +66,15 @@ export function useRoute(): Route {
   const [route, setRoute] = useState(currentRoute);
   useEffect(() => {
     const update = (): void => setRoute(currentRoute());
-    addEventListener("hashchange", update);
+    // A link to the present address fires no event, yet a citation that is clicked again must bring its page back.
+    const clicked = ({ target }: Event): void => {
+      if (target instanceof Element && target.closest("a")?.href === location.href) update();
+    };
+    const listening = new AbortController();
+    addEventListener("hashchange", update, listening);
+    addEventListener("click", clicked, listening);
     update();
-    return () => removeEventListener("hashchange", update);
+    return () => listening.abort();
   }, []);
   return route;
 }

@@ -2,11 +2,15 @@ import type { DocumentTree } from "@deepread/core";
 import type { ComponentChildren, VNode } from "preact";
 import { useMemo, useState } from "preact/hooks";
 import { Choices } from "../ui/lists.tsx";
+import { useRevealed } from "../ui/use-revealed.ts";
 import type { Focus } from "./focus.ts";
 import { Pages } from "./pages.tsx";
 import { SectionText } from "./section-text.tsx";
 
-const ZOOMS = [1, 1.5, 2];
+const ZOOMS = [1, 1.5, 2, 3];
+
+/** An address with one of these asks for a place in the document. */
+const PLACE_PARAMS = ["show", "sec", "page"];
 
 interface Props {
   corpus: string;
@@ -30,6 +34,7 @@ export function Viewer({ corpus, tree, focus: given, params, onMove, title, chil
     () => (jump?.from === given ? { ...given, page: jump.page ?? given.page } : given),
     [given, jump],
   );
+  const pane = useRevealed(PLACE_PARAMS.some((name) => params.has(name)) ? params : undefined);
   const hasPages = tree.page_sizes.length > 0;
   const showsPages = hasPages && params.get("as") !== "text";
 
@@ -42,7 +47,7 @@ export function Viewer({ corpus, tree, focus: given, params, onMove, title, chil
     { label: "Text", params: { as: "text" }, isChosen: !showsPages },
   ];
   return (
-    <section class="pane viewer" aria-label={tree.doc_name}>
+    <section ref={pane} class="pane viewer" aria-label={tree.doc_name}>
       {(hasPages || title) && (
         <div class="viewer-bar">
           {title}
