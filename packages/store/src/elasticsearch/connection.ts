@@ -45,7 +45,7 @@ export function elasticsearchFailure(status: number, reason: string): DeepreadEr
   if (status === 401 || status === 403) {
     return new DeepreadError("invalid_settings", `Elasticsearch refuses our credentials: ${summary}`);
   }
-  const passing = status === 429 || status >= 500;
+  const passing = status === 408 || status === 429 || status >= 500;
   return new DeepreadError(passing ? "unavailable" : "internal", `Elasticsearch answered ${status}: ${summary}`);
 }
 
@@ -68,7 +68,6 @@ export async function ensureIndex(
         throw new DeepreadError("invalid_settings", `The Elasticsearch index ${index} is not deepread's. ${advice}`);
       }
       assertKnownVersion(`index ${index}`, meta.format_version, version);
-      if ((await client.cluster.health({ index, level: "cluster" })).status !== "red") return;
     } else {
       try {
         await client.indices.create({
@@ -81,7 +80,15 @@ export async function ensureIndex(
         if (!messageOf(error).includes("resource_already_exists_exception")) throw error;
       }
     }
-    // Another process is making it, or the cluster is still starting.
-    await client.cluster.health({ index, wait_for_status: "yellow", timeout: "20s" });
+    await waitForShards(client, index);
   });
+}
+
+/** Another process may be making the index, or the cluster starting. A new index is yellow before it can be read. */
+async function waitForShards(client: Client, index: string): Promise<void> {
+  const { indices = {} } = await client.cluster.health({ index, level: "indices" });
+  const [health] = Object.values(indices);
+  const shards = health?.number_of_shards ?? 1;
+  if (health?.active_primary_shards === shards) return;
+  await client.cluster.health({ index, wait_for_status: "yellow", wait_for_active_shards: shards, timeout: "20s" });
 }
