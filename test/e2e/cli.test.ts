@@ -17,6 +17,8 @@ test("with no servers and no model, ask shows the evidence; with a model, a veri
   const evidence = await here.run(["ask", "What were total net sales in 2025?", report]);
   expect(evidence.status).toBe(0);
   expect(evidence.stdout).toMatch(/\[d1:\d+:\d+\] \(p2\)[\s\S]*Total net sales \| 42,175 \| 48,200[\s\S]*OPENAI_MODEL/);
+  const estimate = await here.run(["batch", here.file("q.csv", "question\nWho are the suppliers?\n"), "--estimate"]);
+  expect(estimate.stdout).toContain("No model is set");
 
   await using chat = await startChatServer(locateThenRead);
   const { json } = await here.run(["ask", "When does the loan fall due?", "--json"], {
@@ -28,6 +30,8 @@ test("with no servers and no model, ask shows the evidence; with a model, a veri
     citations: [{ doc_name: "report.pdf", verified: true }],
     usage: { rounds: 3 },
   });
+  await here.run(["ask", "At what interest?", "--follows", json.job_id], chat.env);
+  expect(JSON.stringify(chat.requests.at(-1)?.body.messages)).toContain("When does the loan fall due?");
 
   const [hit] = (await here.run(["retrieve", "revolving loan interest", "--top-k", "1", "--json"])).json.hits;
   expect(hit).toMatchObject({ doc_id: "d1", path: ["3. Financial statements", "3.2 Borrowings"], pages: [2] });

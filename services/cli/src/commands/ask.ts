@@ -46,7 +46,7 @@ export async function ask(question: string, paths: string[], flags: AskFlags): P
   if (!flags.wait) return reportJob(flags, submitted);
   const { id, result, error } = await follow(session, submitted);
   if (!result) throw errorFrom(error ?? { code: "internal", message: "The job ended without an answer." });
-  await printResult(flags, result, () => renderAnswer(result));
+  await printResult(flags, { job_id: id, ...result }, () => renderAnswer(result));
   if (result.usage.rounds > 0 && process.stderr.isTTY) tell(`To follow on: --follows ${id}`);
 }
 

@@ -13,7 +13,7 @@ export async function create(
     corpora: flags.corpus ?? null,
     access: flags.write ? "write" : "read",
   });
-  tell(`Key ${created.id} is shown only this once. It counts on servers that have DEEPREAD_API_KEY.`);
+  tell(`Key ${created.id} is shown only this once. A server checks keys only when its DEEPREAD_API_KEY is set.`);
   await printResult(flags, created, () => created.key);
 }
 

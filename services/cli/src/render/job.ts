@@ -62,6 +62,7 @@ function renderBatch({ result }: JobOf<"batch">): string | undefined {
   const lines = [
     counts.join(", ") + (reused ? `; ${number(reused)} reused from earlier batches` : ""),
     `Spent: ${plural(spent.requests, "request")}, ${number(spent.input_tokens)} tokens in, ${number(spent.output_tokens)} out${spent.cost === null ? "" : `, cost ${rounded(spent.cost)}`}`,
+    outcomes.evidence_only && "No model is set, so these rows hold passages and no answers. See `deepread doctor`.",
     estimate && `\n${renderEstimate(estimate)}`,
   ];
   return lines.filter(Boolean).join("\n");
