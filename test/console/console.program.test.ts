@@ -1,7 +1,7 @@
 import { readFile } from "node:fs/promises";
 import type { DeepreadClient } from "@deepread/client";
 import { parse } from "csv-parse/sync";
-import type { Browser, Page } from "playwright-core";
+import type { Browser, Page, Route } from "playwright-core";
 import { afterAll, afterEach, beforeAll, beforeEach, expect, test } from "vitest";
 import { answerRent } from "../pipeline/rig.ts";
 import { type ChatServer, call, inRounds, type Script, startChatServer } from "../support/chat-server.ts";
@@ -106,6 +106,26 @@ test("two dropped folders keep files of one name apart, and each manifest finds 
   });
 });
 
+test("an upload is followed from any view, and does not take the user away from it", async () => {
+  for (const [end, told] of [
+    ["abort", /The upload failed/],
+    ["continue", /1 file arrived/],
+  ] as const) {
+    const sending = Promise.withResolvers<Route>();
+    await page.route("**/corpora/away/documents", sending.resolve, { times: 1 });
+    await page.goto("/#/away/documents");
+    await pickFiles(page, "Add files", here.path(here.file("away.md", lease(1))));
+    await link("Ask").click();
+    await page.getByLabel("Your question").fill("Half a quest");
+    await sees(/(Sending|Storing) 1 file/);
+    await (await sending.promise)[end]();
+    await sees(told);
+    expect(await page.getByLabel("Your question").inputValue()).toBe("Half a quest");
+  }
+  await link("Watch the ingest").click();
+  await link("away.md").waitFor();
+});
+
 test("the reader is watched live, and a citation opens its page with the paragraph highlighted", async () => {
   const answer = held(
     () => 'Sales were 48,200 [d1:9:0 "Total net sales | 42,175 | 48,200"], with 900 staff [d1:3:0 "we employed 900"].',
@@ -180,16 +200,16 @@ test("a citation still opens the revision that it cites, or says that the docume
 });
 
 test("a question that is cancelled and retried shows each step once, and its button keeps the focus", async () => {
-  const searches = (...queries: string[]) =>
-    inRounds(...queries.map((query) => call("retrieve", { query })), () => ({ fault: "hang" }));
-  script = searches("rent");
+  const second = held(() => call("retrieve", { query: "pets" }));
+  script = inRounds(call("retrieve", { query: "rent" }), second.wait, () => ({ fault: "hang" }));
   const { id } = await client.ask("leases", { question: "Again?" });
   await page.goto(`/#/leases/jobs/${id}`);
   await sees("Searched for rent");
   await button("Cancel").press("Enter");
   await page.locator("button:focus[aria-disabled=false]", { hasText: "Retry" }).waitFor();
-  script = searches("rent", "pets");
   await page.keyboard.press("Enter");
+  await button("Cancel").waitFor();
+  second.release();
   await sees("Searched for pets");
   expect(await page.getByText("Searched for rent").count()).toBe(1);
   await client.cancel(id);

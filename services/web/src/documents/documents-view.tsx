@@ -10,6 +10,7 @@ import { Choices, offsetOf, Pager, SearchField } from "../ui/lists.tsx";
 import { Awaiting, Badge, Problem } from "../ui/notice.tsx";
 import { DropZone } from "./drop-zone.tsx";
 import { Stages } from "./stages.tsx";
+import type { Upload } from "./use-upload.ts";
 
 const ROWS = 50;
 
@@ -28,7 +29,7 @@ const FILTERS: { name: string; label: string; holds(document: DocumentInfo): unk
 const metadataLabel = ({ metadata }: DocumentInfo): string =>
   dotted(...Object.entries(metadata).map(([key, value]) => `${key}=${value}`));
 
-export function DocumentsView({ corpus, params, session }: ViewProps): VNode {
+export function DocumentsView({ corpus, params, session, upload }: ViewProps & { upload: Upload }): VNode {
   const { value: documents, error } = useLoaded(corpus, () => loadDocuments(corpus), {
     isChanging: (all) => all.some(stageOf),
   });
@@ -41,7 +42,7 @@ export function DocumentsView({ corpus, params, session }: ViewProps): VNode {
           {dotted(documents && counted(documents.length, "document"), pages && counted(pages, "page"))}
         </span>
       </header>
-      {session.access !== "read" && <DropZone corpus={corpus} isFirst={documents?.length === 0} />}
+      {session.access !== "read" && <DropZone corpus={corpus} upload={upload} isFirst={documents?.length === 0} />}
       {documents ? <Problem error={error} /> : <Awaiting error={error} />}
       {documents?.length ? <Listing corpus={corpus} params={params} documents={documents} /> : null}
     </div>

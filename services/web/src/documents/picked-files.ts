@@ -11,7 +11,7 @@ function withShortNames(files: NamedFile[]): NamedFile[] {
   const hasNamesake = (file: NamedFile): boolean => namesakes.get(belowFolder(file))?.length !== 1;
   // A manifest finds its files by their paths, so in its folder all keep the folder's name or none does.
   const described = new Set(files.filter(({ name }) => MANIFEST.test(name)).map(folderOf));
-  const keptWhole = described.intersection(new Set(files.filter(hasNamesake).map(folderOf)));
+  const keptWhole = new Set(files.filter((file) => hasNamesake(file) && described.has(folderOf(file))).map(folderOf));
   return files
     .map((file) => (hasNamesake(file) || keptWhole.has(folderOf(file)) ? file : { ...file, name: belowFolder(file) }))
     .sort((a, b) => a.name.localeCompare(b.name, "en", { numeric: true }));

@@ -6,6 +6,8 @@ import { AskView } from "../ask/ask-view.tsx";
 import { BatchForm } from "../batch/batch-form.tsx";
 import { DocumentView } from "../documents/document-view.tsx";
 import { DocumentsView } from "../documents/documents-view.tsx";
+import { UploadStatus } from "../documents/upload-status.tsx";
+import { type Upload, useUpload } from "../documents/use-upload.ts";
 import { JobView } from "../jobs/job-view.tsx";
 import { JobsView } from "../jobs/jobs-view.tsx";
 import { Heading } from "../ui/heading.tsx";
@@ -19,6 +21,7 @@ const USUAL_CORPUS = "default";
 export function App(): VNode {
   const route = useRoute();
   const { corpus, view, id, params } = route;
+  const upload = useUpload();
   const loaded = useLoaded("", () => Promise.all([loadSession(), client.corpora({ limit: MOST_PER_REQUEST })]), {
     refresh: `${corpus}/${view}`,
   });
@@ -36,16 +39,18 @@ export function App(): VNode {
     <>
       <TopBar corpus={corpus} view={view} corpora={corpora} session={session} onOpenCorpora={loaded.reload} />
       <main>
-        <ViewOf key={`${corpus}/${view}/${id}`} route={route} props={{ corpus, params, session }} />
+        <UploadStatus upload={upload} />
+        <ViewOf key={`${corpus}/${view}/${id}`} route={route} props={{ corpus, params, session }} upload={upload} />
       </main>
     </>
   );
 }
 
-function ViewOf({ route: { view, id }, props }: { route: Route; props: ViewProps }): VNode {
+function ViewOf({ route: { view, id }, props, upload }: { route: Route; props: ViewProps; upload: Upload }): VNode {
   const [fault] = useErrorBoundary();
   if (fault) return <Notice tone="bad">This view could not be drawn: {String(fault)}</Notice>;
-  if (view === "documents") return id ? <DocumentView {...props} reference={id} /> : <DocumentsView {...props} />;
+  if (view === "documents")
+    return id ? <DocumentView {...props} reference={id} /> : <DocumentsView {...props} upload={upload} />;
   if (view === "jobs") return id ? <JobView {...props} id={id} /> : <JobsView {...props} />;
   if (view === "ask") return <AskView {...props} />;
   if (view === "batch") return <BatchForm {...props} />;
