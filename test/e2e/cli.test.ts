@@ -1,4 +1,5 @@
 import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { parse } from "csv-parse/sync";
@@ -6,7 +7,7 @@ import { strToU8, zipSync } from "fflate";
 import { expect, test } from "vitest";
 import { answerRent } from "../pipeline/rig.ts";
 import { locateThenRead, startChatServer } from "../support/chat-server.ts";
-import { BIN, Deployment } from "../support/deployment.ts";
+import { BIN, Deployment, ROOT } from "../support/deployment.ts";
 import { lease } from "../support/documents.ts";
 import { startMock } from "../support/mock-server.ts";
 import { sampleReport } from "../support/sample-report.ts";
@@ -179,4 +180,13 @@ test("doctor fails on a model server that refuses its key, and says what to chan
   await using here = new Deployment(chat.env);
   const { status, stdout } = await here.run(["doctor"]);
   expect([status, stdout]).toEqual([1, expect.stringMatching(/ok +blobs[\s\S]*failed[\s\S]*OPENAI_API_KEY/)]);
+});
+
+test("a worker's own service says in one line what it lacks", async () => {
+  await using bare = new Deployment();
+  const worker = bare.node([join(ROOT, "services/ocr-worker/src/main.ts")]);
+  expect([await worker.ended, worker.stderr]).toEqual([
+    1,
+    expect.stringMatching(/^error: A worker needs REDIS_URL.*\n$/),
+  ]);
 });

@@ -1,2 +1,2 @@
 export { openQueues, type QueueTransport } from "./queue-runner.ts";
-export { runWorker } from "./run-worker.ts";
+export { runWorker, runWorkerService } from "./run-worker.ts";

@@ -44,6 +44,17 @@ export async function runWorker(queues: readonly QueueName[], settings: Settings
   log.info("worker stopped");
 }
 
+/** The whole of a worker's own service. A fault that the user can mend is told in one line. */
+export async function runWorkerService(queue: QueueName): Promise<void> {
+  try {
+    await runWorker([queue]);
+  } catch (error) {
+    if (!(error instanceof DeepreadError)) throw error;
+    console.error(`error: ${error.message}`);
+    process.exitCode = 1;
+  }
+}
+
 async function serveProbes(
   port: number,
   { DEEPREAD_HOST = "127.0.0.1" }: Settings,

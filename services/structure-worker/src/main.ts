@@ -1,3 +1,3 @@
-import { runWorker } from "@deepread/queue";
+import { runWorkerService } from "@deepread/queue";
 
-await runWorker(["structure"]);
+await runWorkerService("structure");
