@@ -1,4 +1,5 @@
-/** Times the console's views at the user's size. Usage: node test/benchmarks/console.ts LONG.pdf */
+// Times the console's views with 3,000 documents, 120,000 cells and one long PDF.
+// Usage: node test/benchmarks/console.ts LONG.pdf
 import { openAsBlob } from "node:fs";
 import { drawnWidth, launchChromium, openTab, screenshot } from "../console/browser.ts";
 import { startChatServer } from "../support/chat-server.ts";

@@ -14,7 +14,7 @@ const ENDINGS: Record<Ending, string> = {
   tokens: "The question used up its tokens (DEEPREAD_QUESTION_TOKENS).",
   time: "The question used up its time (DEEPREAD_QUESTION_SECONDS).",
   context: "The question filled the model's context (DEEPREAD_CONTEXT_TOKENS).",
-  stalled: "The model repeated itself or gave empty replies, so its search was ended.",
+  stalled: "The model repeated itself or gave replies that were no answer, so its search was ended.",
   idle: "The model called no tool, so it was given the best passages for the question. `deepread doctor` checks its tool calls.",
 };
 const CUT_OFF = "A reply was cut off at its length limit (DEEPREAD_REPLY_TOKENS).";
