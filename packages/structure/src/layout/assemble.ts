@@ -4,7 +4,7 @@ import { startsInLowerCase } from "../text.ts";
 import { type Joiner, joinerFor } from "./join-text.ts";
 import { gatherLists } from "./lists.ts";
 import type { Block, OutlinedBlock, Passage } from "./model.ts";
-import { haveSameSize } from "./paragraphs.ts";
+import { haveSameSize, MIN_INDENT } from "./paragraphs.ts";
 import { BULLET, ENUMERATOR, endsMidPhrase, endsSentence, SECTION_NUMBER } from "./wording.ts";
 
 /** A figure or a table may take a whole page out of the middle of a paragraph. */
@@ -77,6 +77,11 @@ const outranks = (later: Block, earlier: Block): boolean =>
 const mayContinue = (last: Block, next: Block): boolean =>
   next.kind !== "code" && isSetAlike(last, next) && !BULLET.test(next.text) && !ENUMERATOR.test(next.text);
 
+/** Of the column's width: anything shorter at the foot of a page is a label, not a sentence cut off. */
+const MIN_CUT_OFF_WIDTH = 0.25;
+/** In ems. Narrower text fills its column without being a paragraph, as names and labels do. */
+const MIN_PARAGRAPH_WIDTH = 15;
+
 /** Whether `next` is the rest of the paragraph that `last`, just before it, began. */
 function carriesOn(last: Block, next: Block): boolean {
   if (next.page > last.page + 1) return false;
@@ -86,12 +91,14 @@ function carriesOn(last: Block, next: Block): boolean {
   if (isBelow(last, next)) return isMidPhrase && last.endsFull === true;
   // A filing printed from the web keeps the page breaks of its original, which fall anywhere in a line.
   if (isMidPhrase)
-    return last.endsFull === true || (next.page > last.page && widthOf(last) > 0.25 * widthOf(last.column));
+    return (
+      last.endsFull === true || (next.page > last.page && widthOf(last) > MIN_CUT_OFF_WIDTH * widthOf(last.column))
+    );
 
   const [end, start, second] = [last.lines.at(-1), next.lines[0], next.lines[1]];
   if (!end || !start || !last.endsFull || SECTION_NUMBER.test(next.text) || CAPTION.test(next.text)) return false;
-  const isIndented = start.x0 - (second ?? start).x0 > 0.6 * start.size;
-  const isProse = widthOf(last) > 15 * end.size && !/\d$/.test(last.text);
+  const isIndented = start.x0 - (second ?? start).x0 > MIN_INDENT * start.size;
+  const isProse = widthOf(last) > MIN_PARAGRAPH_WIDTH * end.size && !/\d$/.test(last.text);
   return isProse && !isIndented && end.runs.at(-1)?.bold === start.runs[0]?.bold;
 }
 

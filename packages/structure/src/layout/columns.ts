@@ -9,6 +9,8 @@ const MIN_GUTTER = 0.4;
 const MIN_COLUMN_WIDTH = 3.6;
 /** White across both columns that is at least this high may end them. */
 const MIN_BREAK = 0.6;
+/** Higher than a blank line, so no mere space between paragraphs. */
+const CLEAR_BREAK = 2;
 /** So many full lines on both sides are columns, in whatever order they were drawn. */
 const MIN_PROSE_LINES = 4;
 /** Deeper nesting is a form or a map, which has no order to find. */
@@ -84,9 +86,12 @@ function sidesOf<Item extends Rect>(strips: Strip<Item>[], x: number): [Item[], 
   return [pieces.filter((piece) => centreX(piece) < x), pieces.filter((piece) => centreX(piece) >= x)];
 }
 
+/** How far a piece may reach into the strip above and still begin its own: lines that are set solid touch. */
+const STRIP_OVERLAP = { textEms: 0.25, floatPoints: 2 };
+
 function stripsOf<Item extends Rect>(pieces: Item[], minGap: number): Strip<Item>[] {
-  // Lines that are set solid touch each other.
-  const slackOf = (piece: Rect): number => (isFragment(piece) ? 0.25 * piece.size : 2);
+  const slackOf = (piece: Rect): number =>
+    isFragment(piece) ? STRIP_OVERLAP.textEms * piece.size : STRIP_OVERLAP.floatPoints;
   let bottom = -Infinity;
   const groups: Item[][] = [];
   for (const piece of pieces.toSorted((a, b) => a.y0 - b.y0)) {
@@ -136,6 +141,11 @@ function guttersOf(strips: Strip<Rect>[], minGap: number): Gutter[] {
   return gutters.sort((a, b) => height(b) - height(a));
 }
 
+/** In ems: by how much two gaps must differ to show a strip nearer to what follows, or set off from the columns. */
+const GAP_DIFFERENCE = { nearer: 0.2, setOff: 0.3 };
+/** Counted from the last strip that spans both columns. A longer tail is one column running on, not a heading. */
+const MAX_TAIL_STRIPS = 3;
+
 /** Leaves out what only happens to miss the gutter: the end of the text above the columns, the heading below them. */
 function trimmed(strips: Strip<Rect>[], gutter: Gutter, x: number, em: number): Pick<Gutter, "from" | "to"> {
   const isBeside = ({ x0, x1 }: Rect): boolean => x0 < x && x1 > x;
@@ -145,18 +155,23 @@ function trimmed(strips: Strip<Rect>[], gutter: Gutter, x: number, em: number): 
   const last = gutter.from + zone.findLastIndex(isBeside);
   let { from, to } = gutter;
   while (from < first && gapAbove(from) < MIN_BREAK * em) from++;
-  if (from < first && gapAbove(first) > 2 * em) from = first;
+  if (from < first && gapAbove(first) > CLEAR_BREAK * em) from = first;
   if (to < strips.length) {
-    while (to > last + 1 && gapAbove(to) < gapAbove(to - 1) - 0.2 * em) to--;
-    const isSetOff = gapAbove(last + 1) > Math.max(MIN_BREAK * em, Math.min(gapAbove(last) + 0.3 * em, 2 * em));
-    if (to - last <= 3 && isSetOff) to = last + 1;
+    while (to > last + 1 && gapAbove(to) < gapAbove(to - 1) - GAP_DIFFERENCE.nearer * em) to--;
+    const isSetOff =
+      gapAbove(last + 1) >
+      Math.max(MIN_BREAK * em, Math.min(gapAbove(last) + GAP_DIFFERENCE.setOff * em, CLEAR_BREAK * em));
+    if (to - last <= MAX_TAIL_STRIPS && isSetOff) to = last + 1;
   }
   return { from, to };
 }
 
+/** In ems, to each side of the gutter: a rule that reaches less far belongs to one column. */
+const MIN_RULE_REACH = 3;
+
 /** Columns start anew below a rule across the gutter, or below white where all above was drawn before all below. */
 function tiersOf<Item extends Rect>(zone: Strip<Item>[], x: number, { em, rules }: Setting): Strip<Item>[][] {
-  const crossing = rules.filter((rule) => rule.x0 < x - 3 * em && rule.x1 > x + 3 * em);
+  const crossing = rules.filter((rule) => rule.x0 < x - MIN_RULE_REACH * em && rule.x1 > x + MIN_RULE_REACH * em);
   const firstDrawnFrom: number[] = [];
   for (let index = zone.length - 1; index >= 0; index--) {
     const drawn = (zone[index]?.pieces ?? []).map((piece) => (isFragment(piece) ? piece.drawn : Infinity));
@@ -175,16 +190,20 @@ function tiersOf<Item extends Rect>(zone: Strip<Item>[], x: number, { em, rules 
     const isRuled = crossing.some((rule) => rule.y0 >= above.y1 && rule.y1 <= strip.y0);
     const isDrawnLater = filled.size === 2 && lastDrawn < (firstDrawnFrom[index] ?? 0);
     const gap = strip.y0 - above.y1;
-    const ends = isRuled || (isDrawnLater && gap > MIN_BREAK * em && (gap > 2 * em || !isDrawnAcross(tier, x)));
+    const ends =
+      isRuled || (isDrawnLater && gap > MIN_BREAK * em && (gap > CLEAR_BREAK * em || !isDrawnAcross(tier, x)));
     if (ends) filled.clear();
     return !ends;
   });
 }
 
+/** Columns drawn in turn cross the gutter once, and once more for a line that was drawn late. */
+const MAX_COLUMN_CROSSINGS = 2;
+
 /** Some writers draw the first line of every column, then the second: their order tells nothing. */
 function isDrawnAcross(strips: Strip<Rect>[], x: number): boolean {
   const [left = [], right = []] = sidesOf(strips, x).map((side) => side.filter(isFragment));
-  return crossings(left, right) > Math.max(2, Math.min(left.length, right.length));
+  return crossings(left, right) > Math.max(MAX_COLUMN_CROSSINGS, Math.min(left.length, right.length));
 }
 
 /** How often the drawing passes from one side to the other. */
@@ -193,6 +212,9 @@ function crossings(left: Fragment[], right: Fragment[]): number {
   const inOrder = [...left, ...right].sort((a, b) => a.drawn - b.drawn);
   return groupWhile(inOrder, (a, b) => onLeft.has(a) === onLeft.has(b)).length - 1;
 }
+
+/** In ems: what is lower is one line whose parts stand a little askew. */
+const MIN_COLUMN_HEIGHT = 2;
 
 /** Whether each side is read by itself, and not line by line with the other as labels and their values are. */
 function areColumns(leftPieces: Rect[], rightPieces: Rect[], em: number): boolean {
@@ -209,16 +231,22 @@ function areColumns(leftPieces: Rect[], rightPieces: Rect[], em: number): boolea
   if ((lowerMedian(fewer.map(widthOf)) ?? 0) < MIN_COLUMN_WIDTH * em) return false;
   const level = fewer.filter((a) => more.some((b) => isLevel(a, b)));
   if (2 * level.length >= fewer.length) return crossings(left, right) < toRows(level).length;
-  return Math.max(heightOf(leftBounds), heightOf(rightBounds)) > 2 * em;
+  return Math.max(heightOf(leftBounds), heightOf(rightBounds)) > MIN_COLUMN_HEIGHT * em;
 }
 
+/** In ems: a label and its value agree this well in baseline and in size. */
+const LEVEL_TOLERANCE = 0.25;
+
 const isLevel = (a: Fragment, b: Fragment): boolean =>
-  Math.abs(a.baseline - b.baseline) < 0.25 * a.size && Math.abs(a.size - b.size) < 0.25 * a.size;
+  Math.abs(a.baseline - b.baseline) < LEVEL_TOLERANCE * a.size && Math.abs(a.size - b.size) < LEVEL_TOLERANCE * a.size;
+
+/** Of the usual width: ragged lines differ by about a word, the cells of a table by more. */
+const RAGGED_SHARE = 0.12;
 
 /** Most lines are long, and reach about as far as each other. */
 function isRunningText(fragments: Fragment[]): boolean {
   const long = fragments.filter(isProse);
   const usual = lowerMedian(long.map(widthOf)) ?? 0;
-  const full = long.filter((fragment) => Math.abs(widthOf(fragment) - usual) < 0.12 * usual);
+  const full = long.filter((fragment) => Math.abs(widthOf(fragment) - usual) < RAGGED_SHARE * usual);
   return full.length >= MIN_PROSE_LINES && full.length >= 0.5 * fragments.length;
 }

@@ -6,8 +6,13 @@ import type { Line } from "./model.ts";
 /** No header has more lines than four; the fifth shows whether the text of the page repeats too. */
 export const EDGE_ROWS = 5;
 
-export const PAGE_NUMBER =
+const PAGE_NUMBER =
   /^[-–—[(|·\s]*(?:page|p\.|seite|página|第)?\s*(?:(?:[A-Z]{1,3}[-–]\s?)?\d{1,4}|(?=[ivxl])(?:xl|l?x{0,3})(?:ix|iv|v?i{0,3}))\s*页?(?:\s*(?:of|\/|von|de|sur|[,，]?\s*共)\s*\d{1,4}\s*页?)?[-–—\])|·\s]*$/i;
+
+/** In characters: room for "Page 1000 of 1000" between dashes, but not for a line of them. */
+const PAGE_NUMBER_LENGTH = 24;
+
+export const isPageNumber = (text: string): boolean => text.length < PAGE_NUMBER_LENGTH && PAGE_NUMBER.test(text);
 
 /** One of the outermost rows of a page. */
 export interface EdgeRow {
@@ -67,20 +72,24 @@ function outermostOf(runs: TextRun[]): TextRun[] {
   return runs.filter((run) => !isInner(run) || run.y0 === inner.y0 || run.y1 === inner.y1);
 }
 
+/** In ems: wider than a word space, so that a number within a title is no folio. */
+const FOLIO_GAP = 0.8;
+
 function folioOf({ runs, text, size }: Line): number | undefined {
-  const parts = groupWhile(runs, (previous, run) => run.x0 - previous.x1 < 0.8 * size);
+  const parts = groupWhile(runs, (previous, run) => run.x0 - previous.x1 < FOLIO_GAP * size);
   const ends = [parts[0], parts.at(-1)].map((part) => part?.map((run) => run.text).join("") ?? "");
-  const digits =
-    ends.find((end) => end.length < 24 && PAGE_NUMBER.test(end)) ?? /^\d{1,4} ?[|•·]|[|•·] ?\d{1,4}$/.exec(text)?.[0];
+  const digits = ends.find(isPageNumber) ?? /^\d{1,4} ?[|•·]|[|•·] ?\d{1,4}$/.exec(text)?.[0];
   return digits === undefined ? undefined : Number(/\d+/.exec(digits)?.[0] ?? 0);
 }
 
 /** Of their triples of characters, the share that two readings of one line have in common. */
 const MIN_LIKENESS = 0.6;
+/** In characters. Shorter lines count as this long, since a few triples agree by chance. */
+const MIN_COMPARED_LENGTH = 12;
 
 /** OCR reads the same header a little differently on each page, the more so beside a logo. */
 export function readAlike({ pattern: a }: EdgeRow, { pattern: b }: EdgeRow): boolean {
   let shared = 0;
   for (let at = 0; at + 3 <= a.length; at++) if (b.includes(a.slice(at, at + 3))) shared++;
-  return shared >= MIN_LIKENESS * Math.max(12, (a.length + b.length) / 2);
+  return shared >= MIN_LIKENESS * Math.max(MIN_COMPARED_LENGTH, (a.length + b.length) / 2);
 }

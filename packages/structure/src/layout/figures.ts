@@ -26,6 +26,8 @@ const MIN_SHAPES = 4;
 const MAX_TEXT_SHARE = 0.25;
 /** Below this share of the body's size, even a long line may be a label. */
 const SMALL_PRINT = 0.78;
+/** From this share of it on, even a short line is ordinary text if it reads like a sentence. */
+const FULL_SIZE = 0.95;
 /** What holds more lines of ordinary text is a sidebar. */
 const MAX_TEXT_LINES = 2;
 /** An axis has its numbers, then its title, then the legend. */
@@ -60,7 +62,8 @@ export function findFigures(
     const covered = within.reduce((sum, fragment) => sum + areaOf(fragment), 0);
     if (covered > MAX_TEXT_SHARE * areaOf(cluster) || tables.some((table) => holdsCentreOf(cluster, table))) return [];
     const isText = (fragment: Fragment): boolean =>
-      paragraphs.has(fragment) || (fragment.size >= 0.95 * em && /\p{L}{2} \p{Ll}+ /u.test(textOfRuns(fragment.runs)));
+      paragraphs.has(fragment) ||
+      (fragment.size >= FULL_SIZE * em && /\p{L}{2} \p{Ll}+ /u.test(textOfRuns(fragment.runs)));
     if (within.filter(isText).length > MAX_TEXT_LINES) return [];
     // A picture that reaches into its neighbour would only close the gutter between them.
     const overlaps = clusters.some((other) => other !== cluster && distanceBetween(other, cluster) < 0);
@@ -84,6 +87,9 @@ export function findFigures(
   });
 }
 
+/** In shapes: a large drawing may be a whole curve of a chart, while a rule says little. */
+const WEIGHT = { largeDrawing: 2, rule: 0.25 };
+
 function clustersOf(
   page: PositionedPage,
   { fragments, prose, tables }: { fragments: Fragment[]; prose: Fragment[]; tables: Rect[] },
@@ -95,7 +101,9 @@ function clustersOf(
     !prose.some((line) => holdsCentreOf(shape, line));
   const shapes: Cluster[] = [
     ...page.images.filter(isArtwork).map((image) => ({ ...image, weight: isLarge(image) ? MIN_SHAPES : 1 })),
-    ...page.drawings.filter(isArtwork).map((drawing) => ({ ...drawing, weight: isLarge(drawing) ? 2 : 1 })),
+    ...page.drawings
+      .filter(isArtwork)
+      .map((drawing) => ({ ...drawing, weight: isLarge(drawing) ? WEIGHT.largeDrawing : 1 })),
     ...barsOf(page, fragments).filter(isArtwork),
   ];
   if (shapes.length === 0) return [];
@@ -105,7 +113,7 @@ function clustersOf(
   );
 
   let clusters: Cluster[] = [];
-  for (const shape of [...shapes, ...rules.map((rule) => ({ ...rule, weight: 0.25 }))]) {
+  for (const shape of [...shapes, ...rules.map((rule) => ({ ...rule, weight: WEIGHT.rule }))]) {
     let grown = shape;
     clusters = clusters.filter((cluster) => {
       if (distanceBetween(cluster, grown) > SHAPE_REACH * em) return true;
@@ -119,12 +127,15 @@ function clustersOf(
   return clusters.filter((cluster) => cluster.weight >= MIN_SHAPES && isLarge(cluster));
 }
 
+/** Width over height: a squarer fill with text in it may be a bar that bears its value. */
+const MIN_SHADING_ASPECT = 2;
+
 /** Filled rectangles, except the shading of rows and listings: that holds text, or is as wide as a fill that does. */
 function barsOf({ fills }: PositionedPage, fragments: Fragment[]): Cluster[] {
   const coloured = fills.filter(({ color }) => color !== "#ffffff");
   const spanOf = ({ x0, x1 }: Rect): string => `${Math.round(x0)} ${Math.round(x1)}`;
   const isBehindText = (fill: Rect): boolean =>
-    widthOf(fill) > 2 * heightOf(fill) && fragments.some((fragment) => holdsCentreOf(fill, fragment));
+    widthOf(fill) > MIN_SHADING_ASPECT * heightOf(fill) && fragments.some((fragment) => holdsCentreOf(fill, fragment));
   const shaded = new Set(coloured.filter(isBehindText).map(spanOf));
   return coloured
     .filter((fill) => !shaded.has(spanOf(fill)))
@@ -132,6 +143,11 @@ function barsOf({ fills }: PositionedPage, fragments: Fragment[]): Cluster[] {
 }
 
 const isLarge = (rect: Rect): boolean => Math.min(widthOf(rect), heightOf(rect)) >= MIN_SIDE;
+
+/** In ems of its own: a line that differs more in size, or lies further off, is not the next of a paragraph. */
+const NEXT_LINE = { sizeTolerance: 0.15, maxPitch: 1.7 };
+/** In ems of the body: words larger than the first, and long lines as large as the second, label no figure. */
+const [TITLE_RATIO, BODY_RATIO] = [1.25, 0.9];
 
 /** Titles, captions, long lines of body text, and the short lines that end them. */
 function inParagraphs(fragments: Fragment[], em: number): Set<Fragment> {
@@ -142,11 +158,11 @@ function inParagraphs(fragments: Fragment[], em: number): Set<Fragment> {
     const goesOn =
       previous !== undefined &&
       members.has(previous) &&
-      Math.abs(previous.size - fragment.size) < 0.15 * fragment.size &&
-      Math.abs(fragment.baseline - previous.baseline) < 1.7 * fragment.size &&
+      Math.abs(previous.size - fragment.size) < NEXT_LINE.sizeTolerance * fragment.size &&
+      Math.abs(fragment.baseline - previous.baseline) < NEXT_LINE.maxPitch * fragment.size &&
       (overlapX(previous, fragment) > 0 || Math.abs(previous.baseline - fragment.baseline) < 1);
-    const isTitle = fragment.size > 1.25 * em && /\p{L}{3}/u.test(text);
-    const isBody = isProse(fragment) && fragment.size >= 0.9 * em;
+    const isTitle = fragment.size > TITLE_RATIO * em && /\p{L}{3}/u.test(text);
+    const isBody = isProse(fragment) && fragment.size >= BODY_RATIO * em;
     if (goesOn || isTitle || isBody || FIGURE_LABEL.test(text) || /^(?:sources?|notes?)\s*:/i.test(text)) {
       members.add(fragment);
     }
@@ -155,9 +171,12 @@ function inParagraphs(fragments: Fragment[], em: number): Set<Fragment> {
   return members;
 }
 
+/** In ems of the body, which a heading is seldom smaller than. */
+const MAX_LABEL_SIZE = 0.92;
+
 /** Beside a figure, only numbers and small print are taken for its labels: a short line may be the next heading. */
 function isLabel(fragment: Fragment, em: number): boolean {
   const text = textOfRuns(fragment.runs);
   if (!/\p{L}{2}/u.test(text)) return !BULLET.test(text);
-  return fragment.size < 0.92 * em && !isProse(fragment) && !endsSentence(text) && !SECTION_NUMBER.test(text);
+  return fragment.size < MAX_LABEL_SIZE * em && !isProse(fragment) && !endsSentence(text) && !SECTION_NUMBER.test(text);
 }

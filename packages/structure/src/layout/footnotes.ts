@@ -5,6 +5,8 @@ import { endsWithLeader } from "./wording.ts";
 
 /** Footnotes are set smaller than this share of the body. */
 const FOOTNOTE_RATIO = 0.95;
+/** From this many times the size of the body on, even several lines are a title. */
+const TITLE_RATIO = 1.2;
 /** In ems: how far below its rule a note begins, and how far apart the paragraphs of one passage lie. */
 const RULE_REACH = 2.5;
 const PARAGRAPH_GAP = 1.2;
@@ -19,7 +21,7 @@ export function withFootnotesLast(blocks: Block[], rules: Rect[], em: number): B
     isFloat(block) || (sizeOf(block) >= FOOTNOTE_RATIO * em && !opensWithRaisedMark(block));
   const body = blocks.filter(isBody);
   // Under nothing but titles, small print is the text of the page: a cover, or a list of references.
-  const text = body.filter((block) => isFloat(block) || (block.lines.length > 1 && sizeOf(block) < 1.2 * em));
+  const text = body.filter((block) => isFloat(block) || (block.lines.length > 1 && sizeOf(block) < TITLE_RATIO * em));
   const isAtFoot = (block: Block): boolean =>
     !isBody(block) &&
     block.kind !== "code" &&
@@ -47,12 +49,15 @@ export function withFootnotesLast(blocks: Block[], rules: Rect[], em: number): B
   return [...blocks.filter((block) => !notes.has(block)), ...footnotes];
 }
 
+/** The rule over notes is longer than a fraction's bar, and shorter than one that parts sections or rows. */
+const NOTE_RULE_WIDTH = { minEms: 3, maxColumnShare: 0.6 };
+
 const isUnderNoteRule = (block: Block, rules: Rect[], em: number): boolean =>
   rules.some(
     (rule) =>
       rule.y0 <= block.y0 + 1 &&
       block.y0 - rule.y1 < RULE_REACH * em &&
       Math.abs(rule.x0 - block.column.x0) < em &&
-      widthOf(rule) > 3 * em &&
-      widthOf(rule) < 0.6 * widthOf(block.column),
+      widthOf(rule) > NOTE_RULE_WIDTH.minEms * em &&
+      widthOf(rule) < NOTE_RULE_WIDTH.maxColumnShare * widthOf(block.column),
   );

@@ -1,6 +1,6 @@
 import { type PositionedPage, type TextRun, widthOf } from "@deepread/core";
 import { maxBy } from "../collections.ts";
-import { EDGE_ROWS, type EdgeRow, edgeRowsOf, PAGE_NUMBER, readAlike } from "./edge-rows.ts";
+import { EDGE_ROWS, type EdgeRow, edgeRowsOf, isPageNumber, readAlike } from "./edge-rows.ts";
 import type { Line } from "./model.ts";
 import { endsSentence, FIGURE_LABEL } from "./wording.ts";
 
@@ -16,12 +16,14 @@ const BAND = 0.22;
 const REACH = 4;
 /** In ems: the white that sets a header off from the text. */
 const CLEAR_GAP = 1.1;
-/** In points. */
-const SAME_PLACE = 4;
 /** Text this many times the size of the body is a title. */
 const TITLE_RATIO = 1.2;
 /** A line that stands where other pages have their text is furniture only on so many pages, or this share of all. */
 const [MANY_PAGES, MANY_PAGES_SHARE] = [20, 0.3];
+/** Up to so many pages, a likeness may be chance, and a header may have no page to recur on. */
+const FEW_PAGES = 2;
+/** A header has a left, a middle and a right; a row of more parts looks like a table's. */
+const MAX_PARTS = 3;
 
 const CONTINUED = /[(（—–-] ?(?:continued|cont(?:'d|\.)|续)[)）]?$/i;
 const NUMBERED_TITLE =
@@ -53,31 +55,38 @@ export function findFurniture(pages: PositionedPage[], bodySize: number): PageFu
   });
 }
 
+const manyOf = (pageCount: number): number => Math.max(FEW_PAGES + 1, MANY_PAGES_SHARE * pageCount);
+
+/** In ems: the first lines of pages differ by this much in where they stand. */
+const TEXT_OFFSET_SLACK = 0.5;
+/** A bold line that tops this share of the pages is too common to be a heading. */
+const MAX_HEADING_SHARE = 0.6;
+
 /** For each page, the rows from one edge inwards that are furniture. */
 function furnitureAlong(pages: EdgeRow[][], isTop: boolean, bodySize: number): Line[][] {
   const repeats = repeatsOf(pages);
   const byPattern = Map.groupBy(repeats.keys(), (row) => row.pattern);
   const textOffset = usualTextOffset(pages.map((rows) => rows.find((row) => !repeats.has(row) && !isNumber(row))));
-  const isOutsideText = (row: EdgeRow): boolean => row.offset < textOffset - 0.5 * row.line.size;
+  const isOutsideText = (row: EdgeRow): boolean => row.offset < textOffset - TEXT_OFFSET_SLACK * row.line.size;
 
   const isRunning = (row: EdgeRow, isForm: boolean): boolean => {
     const { line, rank } = row;
     if (isNumber(row) && standsAsPageNumber(row, isTop)) return true;
     const isTitle = line.size > TITLE_RATIO * bodySize;
-    if (!isTitle && isMarginal(row, isTop, pages.length <= 2)) return true;
+    if (!isTitle && isMarginal(row, isTop, pages.length <= FEW_PAGES)) return true;
     const others = repeats.get(row);
     if (!others || isTableRow(row)) return false;
     const inStep = others.filter((other) => countsPages(row, other)).length;
-    if (inStep > 0) return !isTitle && (inStep > 2 || (isOutsideText(row) && !endsSentence(line.text)));
+    if (inStep > 0) return !isTitle && (inStep > FEW_PAGES || (isOutsideText(row) && !endsSentence(line.text)));
     if (isTop && CONTINUED.test(line.text) && !/^table/i.test(line.text)) return true;
 
     const count = byPattern.get(row.pattern)?.length ?? 0;
-    const isWidespread = count >= Math.min(MANY_PAGES, Math.max(3, MANY_PAGES_SHARE * pages.length));
+    const isWidespread = count >= Math.min(MANY_PAGES, manyOf(pages.length));
     if (row.adjoinsNumber && !isTop && !endsSentence(line.text)) return true;
     if (!isWidespread && endsSentence(line.text) && row.gap < CLEAR_GAP) return false;
     if (!isOutsideText(row) && (!isWidespread || isForm || (rank > 0 && row.parts > 1))) return false;
     // A title that later pages repeat is a heading where it first stands.
-    const mayBeHeading = isTop && (isTitle || (isBold(row) && count < 0.6 * pages.length));
+    const mayBeHeading = isTop && (isTitle || (isBold(row) && count < MAX_HEADING_SHARE * pages.length));
     return !mayBeHeading || others.some((other) => other.line.page < line.page);
   };
   const found = pages.map((rows) => {
@@ -111,43 +120,59 @@ function repeatsOf(pages: EdgeRow[][]): Map<EdgeRow, EdgeRow[]> {
   return repeats;
 }
 
+/** Low, since many pages are not full; not the least, which may be furniture that does not repeat. */
+const FULL_PAGE_QUANTILE = 1 / 8;
+
 /** How near the edge the text of a full page comes. */
 function usualTextOffset(outermost: (EdgeRow | undefined)[]): number {
   const offsets = outermost.flatMap((row) => row?.offset ?? []).sort((a, b) => a - b);
-  return offsets[Math.floor(offsets.length / 8)] ?? 0;
+  return offsets[Math.floor(offsets.length * FULL_PAGE_QUANTILE)] ?? 0;
 }
 
 /** A year is a column's label, and a number in brackets an equation's. */
 const isNumber = ({ line: { text } }: EdgeRow): boolean =>
-  text.length < 24 && PAGE_NUMBER.test(text) && !/^\(?(?:19|20)\d\d\)?$|^\(\d+\)$/.test(text);
+  isPageNumber(text) && !/^\(?(?:19|20)\d\d\)?$|^\(\d+\)$/.test(text);
+
+/** In ems: a number, or a row tagged as no content, needs only more white than lies between lines of text. */
+const SLIGHT_GAP = { number: 0.3, artifact: 0.5 };
 
 function standsAsPageNumber({ depth, gap, rank }: EdgeRow, isTop: boolean): boolean {
-  if (depth < MARGIN) return gap > 0.3 || rank === 0;
+  if (depth < MARGIN) return gap > SLIGHT_GAP.number || rank === 0;
   // A page printed from the web has its number where its text ends.
   return !isTop && gap > CLEAR_GAP && (rank <= 1 || depth < BAND);
 }
 
+/** In ems: a longer line may well be one of the text. */
+const SHORT_WIDTH = 30;
+
+const isShort = (line: Line): boolean => widthOf(line) < SHORT_WIDTH * line.size;
+
 /** What is furniture on the evidence of its own page. Where there are no others to compare, less has to do. */
 function isMarginal({ line, depth, gap, folio, parts }: EdgeRow, isTop: boolean, isAlone: boolean): boolean {
   if (depth > MARGIN) return false;
-  if (line.runs.every((run) => run.role === "Artifact") && gap > 0.5 && parts <= 3) return true;
-  if (!isAlone || gap < CLEAR_GAP || parts > 3 || FIGURE_LABEL.test(line.text) || endsSentence(line.text)) return false;
+  if (line.runs.every((run) => run.role === "Artifact") && gap > SLIGHT_GAP.artifact && parts <= MAX_PARTS) return true;
+  if (!isAlone || gap < CLEAR_GAP || parts > MAX_PARTS || FIGURE_LABEL.test(line.text) || endsSentence(line.text))
+    return false;
   if (folio !== undefined) return true;
-  const isShort = widthOf(line) < 30 * line.size;
-  return depth < EDGE && (parts > 1 || (isShort && !(isTop && line.runs[0]?.bold)));
+  return depth < EDGE && (parts > 1 || (isShort(line) && !(isTop && line.runs[0]?.bold)));
 }
 
 /** The header of a long table repeats too, but the table needs it. */
 function isTableRow({ parts, gap, depth, folio }: EdgeRow): boolean {
-  if (parts > 3) return (folio === undefined && depth > EDGE) || gap < CLEAR_GAP;
+  if (parts > MAX_PARTS) return (folio === undefined && depth > EDGE) || gap < CLEAR_GAP;
   return parts > 1 && gap < CLEAR_GAP && depth > EDGE;
 }
+
+/** How far a header moves from page to page: a little in a file, by a line or two where sheets were scanned. */
+const SAME_PLACE = { points: 4, scannedEms: 2 };
+/** As a share of the size: more is a heading in the words of the header. */
+const SIZE_TOLERANCE = 0.1;
 
 /** Scanned pages shift against each other, and their sizes are only estimates. */
 const isInPlace = (row: EdgeRow, other: EdgeRow): boolean =>
   row.depth < BAND &&
-  Math.abs(row.offset - other.offset) < (row.isScanned ? 2 * row.line.size : SAME_PLACE) &&
-  (row.isScanned || Math.abs(row.line.size - other.line.size) < 0.1 * row.line.size);
+  Math.abs(row.offset - other.offset) < (row.isScanned ? SAME_PLACE.scannedEms * row.line.size : SAME_PLACE.points) &&
+  (row.isScanned || Math.abs(row.line.size - other.line.size) < SIZE_TOLERANCE * row.line.size);
 
 function isCopy(row: EdgeRow, other: EdgeRow): boolean {
   if (!isInPlace(row, other) && !(row.adjoinsNumber && other.adjoinsNumber)) return false;
@@ -166,7 +191,7 @@ function countsPages(row: EdgeRow, other: EdgeRow): boolean {
   // A spread has two numbers, which advance twice as fast.
   const isInStep = changes.length <= 2 && changes.every((change) => change === step * changes.length);
   if (changes.length === 0 || !isInStep || isNumberedTitle(row)) return false;
-  return isInPlace(row, other) || (row.rank === 0 && row.gap > CLEAR_GAP && widthOf(row.line) < 30 * row.line.size);
+  return isInPlace(row, other) || (row.rank === 0 && row.gap > CLEAR_GAP && isShort(row.line));
 }
 
 /** Where each page is one exhibit or one exercise, their numbers keep step with the pages too. */
@@ -186,5 +211,5 @@ function usualSlot(outermost: (EdgeRow | undefined)[]): string | undefined {
     slotOf,
   );
   const [slot, rows = []] = maxBy(slots, ([, members]) => members.length) ?? [];
-  return rows.length >= Math.max(3, MANY_PAGES_SHARE * outermost.length) ? slot : undefined;
+  return rows.length >= manyOf(outermost.length) ? slot : undefined;
 }

@@ -51,9 +51,12 @@ function isSpeltSolid([head, tail]: [string, string], words: Set<string>): boole
   return words.has(`${head}-${tail}`.toLowerCase()) ? false : undefined;
 }
 
+/** In letters: a half this short may be a syllable that happens to be a word, as "for" and "age" are. */
+const SYLLABLE_LENGTH = 3;
+
 function seemsOneWord(before: string, [head, tail]: [string, string], { words, hyphenates }: Spelling): boolean {
   const isInCompound = before.at(-head.length - 2) === "-";
-  const isWord = (half: string): boolean => half.length > 3 && words.has(half.toLowerCase());
+  const isWord = (half: string): boolean => half.length > SYLLABLE_LENGTH && words.has(half.toLowerCase());
   if (isWord(tail) && (isInCompound || isWord(head))) return false;
   return hyphenates && head.length > 1 && !COMPOUND_OPENERS.test(head.toLowerCase());
 }

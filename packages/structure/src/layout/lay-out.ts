@@ -33,10 +33,15 @@ export function layOutPages(pages: PositionedPage[]): LaidOutPage[] {
   });
 }
 
+/** In ems: a shorter run may be a cell or a label. */
+const MIN_PROSE_RUN_WIDTH = 15;
+/** Fewer long runs may be a title or a notice, not the body. */
+const MIN_PROSE_RUNS = 3;
+
 function styleOf(runs: TextRun[]): DocumentStyle {
   // Tables and labels are often smaller than the body, and may outweigh it.
-  const prose = runs.filter((run) => run.x1 - run.x0 > 15 * run.size);
-  const sample = prose.length >= 3 ? prose : runs;
+  const prose = runs.filter((run) => run.x1 - run.x0 > MIN_PROSE_RUN_WIDTH * run.size);
+  const sample = prose.length >= MIN_PROSE_RUNS ? prose : runs;
   return {
     em: bodySizeOf(sample) || DEFAULT_BODY_SIZE,
     isTypewritten: commonest(sample, (run) => run.monospaced) === true,

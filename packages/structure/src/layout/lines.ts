@@ -17,6 +17,8 @@ const MIN_SPACE = 0.12;
 const MIN_IDEOGRAPHIC_SPACE = 0.45;
 /** An initial this many times the size of its neighbour spans several lines. */
 const DROP_CAP_RATIO = 2;
+/** The lines that are indented for an initial begin this near it; text further off is another column. */
+const DROP_CAP_REACH = 1.5;
 /** Shorter text is a label, a cell or the end of a paragraph. */
 const MIN_PROSE_WIDTH = 11;
 
@@ -45,8 +47,10 @@ function follows(previous: TextRun, run: TextRun, group: TextRun[]): boolean {
   return group.length === 1 && gap <= MAX_MARKER_GAP && run.x0 > previous.x0 && isLoneMarker(previous.text);
 }
 
-/** Raised and lowered text shares its line; the next line, however tightly set, does not. */
-const shareLine = (a: Rect, b: Rect): boolean => overlapY(a, b) > 0.42 * Math.min(heightOf(a), heightOf(b));
+/** Of the lesser height. Raised and lowered text overlaps its line by more; the next line, however tight, does not. */
+const MIN_LINE_OVERLAP = 0.42;
+
+const shareLine = (a: Rect, b: Rect): boolean => overlapY(a, b) > MIN_LINE_OVERLAP * Math.min(heightOf(a), heightOf(b));
 
 /** Gives a large initial the size and place of the first letter of its paragraph. */
 function withDropCapsLowered(runs: TextRun[]): TextRun[] {
@@ -58,7 +62,7 @@ function withDropCapsLowered(runs: TextRun[]): TextRun[] {
     const beside = runs.filter(
       (other) =>
         run.size > DROP_CAP_RATIO * other.size &&
-        Math.abs(other.x0 - run.x1) < 1.5 * other.size &&
+        Math.abs(other.x0 - run.x1) < DROP_CAP_REACH * other.size &&
         centreY(other) > run.y0 &&
         centreY(other) < run.baseline,
     );
@@ -71,13 +75,16 @@ function withDropCapsLowered(runs: TextRun[]): TextRun[] {
 
 export const isProse = (fragment: Fragment): boolean => widthOf(fragment) >= MIN_PROSE_WIDTH * fragment.size;
 
+/** In ems about the baseline: a fragment without its raised and lowered runs, which reach into other lines. */
+const CORE = { ascent: 0.8, descent: 0.2 };
+
 /** Fragments by the line that they stand on, top to bottom. */
 export function toRows(fragments: Fragment[]): Fragment[][] {
   const coreOf = ({ x0, x1, baseline, size }: Fragment): Rect => ({
     x0,
     x1,
-    y0: baseline - 0.8 * size,
-    y1: baseline + 0.2 * size,
+    y0: baseline - CORE.ascent * size,
+    y1: baseline + CORE.descent * size,
   });
   const rows: { core: Rect; members: Fragment[] }[] = [];
   for (const fragment of fragments.toSorted((a, b) => a.baseline - b.baseline)) {

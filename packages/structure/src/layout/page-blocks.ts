@@ -22,6 +22,9 @@ export interface DocumentStyle {
   join: Joiner;
 }
 
+/** In ems of the document: a page's commonest size may be that of a chart's labels, or of a title. */
+const PAGE_EM = { min: 0.8, maxForFigures: 1.5 };
+
 /** The blocks of a page without furniture, in reading order. Text in another direction than most comes last. */
 export function blocksOfPage(source: PositionedPage, style: DocumentStyle): Block[] {
   const { page, turnBack } = turnPage(source, commonest(source.runs, (run) => run.angle ?? 0) ?? 0);
@@ -32,8 +35,8 @@ export function blocksOfPage(source: PositionedPage, style: DocumentStyle): Bloc
   const turned = loose.filter((run) => run.angle);
   const fragments = toFragments(withDrawnBullets(upright, page));
 
-  const em = Math.max(bodySizeOf(upright), 0.8 * style.em);
-  const figures = findFigures(page, { fragments, turned, tables }, Math.min(em, 1.5 * style.em));
+  const em = Math.max(bodySizeOf(upright), PAGE_EM.min * style.em);
+  const figures = findFigures(page, { fragments, turned, tables }, Math.min(em, PAGE_EM.maxForFigures * style.em));
   const labels = new Set<Fragment | TextRun>(figures.flatMap((figure) => [...figure.labels, ...figure.turned]));
   const setting: Typesetting = {
     em: style.em,

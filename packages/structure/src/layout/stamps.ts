@@ -7,6 +7,8 @@ const WATERMARK_RATIO = 2;
 const SIDE_MARGIN = 0.08;
 /** Fewer numbers down a margin may count paragraphs. */
 const MIN_LINE_NUMBERS = 15;
+/** Counting the number itself. With so many runs to each, the numbers count the rows of a table. */
+const MAX_RUNS_PER_LINE = 3;
 
 /** Furniture that is not at the top or the bottom: watermarks, sideways text in a margin, and line numbers. */
 export function findStamps({ runs, width }: PositionedPage, bodySize: number): TextRun[][] {
@@ -27,6 +29,6 @@ function lineNumbers(runs: TextRun[]): TextRun[] {
   const numbers = runs.filter((run) => run.x1 < text.x0 && isNumber(run)).sort((a, b) => a.y0 - b.y0);
   if (numbers.length < MIN_LINE_NUMBERS) return [];
   const counts = groupWhile(numbers, (previous, run) => Number(run.text) === Number(previous.text) + 1).length === 1;
-  const isBesideProse = runs.length < 3 * numbers.length;
+  const isBesideProse = runs.length < MAX_RUNS_PER_LINE * numbers.length;
   return counts && isBesideProse ? numbers : [];
 }
