@@ -54,6 +54,8 @@ const GAP_FROM = 190;
 const MIN_DENSE_SHARE = 0.14;
 /** In heights of the line: a few characters, so that a Chinese name shows in an English sentence. */
 const WINDOW = 4;
+/** In heights of the line: a single glyph, such as a g or an @, may be dense in any script. */
+const NARROWEST_WINDOW = 1.5;
 
 /** The stretches of a line whose strokes are as dense as those of Chinese characters. */
 function denseStretchesOf({ width, pixels }: Bitmap, line: Rect): Rect[] {
@@ -79,7 +81,7 @@ function denseStretchesOf({ width, pixels }: Bitmap, line: Rect): Rect[] {
       }
       if (strokes >= MANY_STROKES) dense += 2;
     }
-    return widthOf(window) >= 1.5 * heightOf(window) && dense >= MIN_DENSE_SHARE * widthOf(window);
+    return widthOf(window) >= NARROWEST_WINDOW * heightOf(window) && dense >= MIN_DENSE_SHARE * widthOf(window);
   });
 }
 

@@ -25,6 +25,8 @@ export function findLeaders(blobs: Blob[], glyphSize: number): Blob[][] {
 
 /** In pixels. */
 const PITCH_JITTER = 2;
+/** Of the pitches: not all, since a dot may be lost, or a full stop join the row. */
+const MIN_EVEN_SHARE = 0.8;
 
 const pitchesOf = (row: Rect[]): number[] => row.slice(1).map((dot, index) => dot.x0 - (row[index]?.x0 ?? 0));
 
@@ -34,7 +36,7 @@ function isEvenAndLevel(row: Blob[], glyphSize: number): boolean {
   const usual = pitches[pitches.length >> 1] ?? 0;
   const { y0, y1 } = unionOf(row);
   const even = pitches.filter((pitch) => Math.abs(pitch - usual) <= PITCH_JITTER).length;
-  return y1 - y0 <= glyphSize && even >= Math.max(MIN_DOTS - 1, 0.8 * pitches.length);
+  return y1 - y0 <= glyphSize && even >= Math.max(MIN_DOTS - 1, MIN_EVEN_SHARE * pitches.length);
 }
 
 /** A dot out of step at either end belongs to the text there, as a full stop or a decimal point. */

@@ -68,12 +68,15 @@ function groundAround({ width, height, pixels }: Bitmap, start: Rect, tone: numb
   return { x0, y0, x1, y1 };
 }
 
+/** A grey level: print on a darker ground can only be lighter than it. */
+const DARK_BELOW = WHITE / 4;
+
 function clear(bitmap: Bitmap, area: Rect): Panel | undefined {
   const histogram = histogramOf(bitmap, area);
   const tone = levelAt(histogram, 0.5);
   if (tone >= SHADED_BELOW || shareBetween(histogram, tone - TONE_SPREAD, tone + TONE_SPREAD) < MIN_FLAT_SHARE)
     return undefined;
-  if (isNegative(histogram) || tone < WHITE / 4)
+  if (isNegative(histogram) || tone < DARK_BELOW)
     retone(bitmap, area, (level) => (WHITE * (WHITE - level)) / (WHITE - tone));
   else retone(bitmap, area, (level) => (WHITE * level) / tone);
   return { ...area, tone };

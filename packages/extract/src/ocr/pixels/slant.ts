@@ -41,6 +41,8 @@ const MIN_GLYPHS = 15;
 /** In glyph sizes. Strips are judged apart, lest the lines of one column be tilted to meet those of the next. */
 const STRIP_WIDTH = 30;
 const BINS_PER_GLYPH = 8;
+/** In pixels: edges lie on whole pixels, so finer bins would favour no tilt at all. */
+const NARROWEST_BIN = 1.5;
 /** More glyphs cost time and add no precision. */
 const MAX_GLYPHS = 1500;
 
@@ -54,7 +56,7 @@ export function skewOf(allGlyphs: Rect[], glyphSize: number, downwards: boolean)
       : [y0, y1].map((y) => ({ along: (x0 + x1) / 2, off: y })),
   );
   const strips = [...Map.groupBy(points, ({ along }) => Math.floor(along / (STRIP_WIDTH * glyphSize))).values()];
-  const bin = Math.max(1.5, glyphSize / BINS_PER_GLYPH);
+  const bin = Math.max(NARROWEST_BIN, glyphSize / BINS_PER_GLYPH);
   const span = points.reduce((most, { along, off }) => Math.max(most, along + Math.abs(off)), 0);
   const counts = new Uint16Array(Math.ceil((2 * span) / bin) + 2);
 

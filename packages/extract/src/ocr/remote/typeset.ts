@@ -35,6 +35,8 @@ const RULE = 0.4;
 const LEADING = 1.2;
 const ROW_HEIGHT = 1.5;
 const GAP = 1;
+/** The type shrinks until a column is this wide, to leave room for text between the gaps at its sides. */
+const MIN_COLUMN_WIDTH = 4;
 /** Of the page's sides, for text that comes without positions: clear of where running headers are looked for. */
 const MARGIN = 0.13;
 const CHARACTERS_PER_LINE = 90;
@@ -109,11 +111,14 @@ function runIn(box: Rect, text: string, size: number, bold: boolean): TextRun {
   };
 }
 
+/** In lines: a box ends at its last line's ink, short of a whole leading. */
+const LAST_LINE_SLACK = 0.3;
+
 /** Fills the box with as many lines as it has room for; glyphs are as wide as that takes. */
 function setText(item: FlowItem, box: Rect): TextRun[] {
   const size = sizeOf(item);
   const isHeading = item.kind === "heading";
-  const room = isHeading ? 1 : Math.max(1, Math.floor(heightOf(box) / (LEADING * size) + 0.3));
+  const room = isHeading ? 1 : Math.max(1, Math.floor(heightOf(box) / (LEADING * size) + LAST_LINE_SLACK));
   const given = linesOf(item);
   const lines = given.flatMap((line) =>
     wrapped(line, Math.floor((room * line.length) / sumOf(given.map(({ length }) => length)))),
@@ -162,7 +167,7 @@ function setTable(page: PositionedPage, { rows, header_rows }: Table, box: Rect)
     });
   });
   const [width, height] = [widthOf(box) / takenTo.length, heightOf(box) / rows.length];
-  const size = Math.min(BODY_SIZE, height / ROW_HEIGHT, width / 4);
+  const size = Math.min(BODY_SIZE, height / ROW_HEIGHT, width / MIN_COLUMN_WIDTH);
   for (const { text, left, right, top, bottom } of cells) {
     const [x0, x1, y0, y1] = [
       box.x0 + left * width,

@@ -21,12 +21,14 @@ export interface Phrase extends Rect {
 const WIDEST_SPACE = 1.35;
 /** In glyph sizes. What measures less is made of flat characters, such as 一. */
 const SMALLEST_TYPE = 0.6;
+/** In heights of the line: taller ink is a picture or a brace that passes through it. */
+const TALLEST_GLYPH = 2;
 
 /** The engine's boxes are often too wide or too high, so it is only asked which ink a word belongs to. */
 export function phrasesOf(line: WordLine, { bitmap, blobs, rules, glyphSize }: Sheet): Phrase[] {
   const band = bandOf(line);
   const ink = blobsAbout(blobs, band).filter(
-    (blob) => holdsCentreOf(band, blob) && heightOf(blob) <= 2 * heightOf(band),
+    (blob) => holdsCentreOf(band, blob) && heightOf(blob) <= TALLEST_GLYPH * heightOf(band),
   );
   const dividers = rules.filter(
     (rule) => heightOf(rule) > widthOf(rule) && rule.y0 < centreY(band) && rule.y1 > centreY(band),
@@ -66,15 +68,21 @@ function blobsAbout(blobs: Blob[], band: Rect): Blob[] {
   return blobs.slice(firstFrom(band.y0 - heightOf(band)), firstFrom(band.y1));
 }
 
+/** In heights of the line's usual word: ascenders and descenders add less. */
+const TALLEST_WORD = 1.5;
+
 /** The line's bounds, without the words whose boxes reach into the lines above and below. */
 export function bandOf(line: WordLine): Rect {
   const usual = weightedQuantile(line, 0.5, heightOf, widthOf) ?? 0;
-  const { y0, y1 } = unionOf(line.filter((word) => heightOf(word) <= 1.5 * usual));
+  const { y0, y1 } = unionOf(line.filter((word) => heightOf(word) <= TALLEST_WORD * usual));
   return { ...unionOf(line), y0, y1 };
 }
 
+/** By height: above the small letters, which are most, and below a stray bracket. */
+const TALL_GLYPH_QUANTILE = 0.85;
+
 function stretchesOf(ink: Blob[], dividers: Rect[]): (Rect & { glyphs: Blob[] })[] {
-  const widestSpace = WIDEST_SPACE * (weightedQuantile(ink, 0.85, heightOf, widthOf) ?? 0);
+  const widestSpace = WIDEST_SPACE * (weightedQuantile(ink, TALL_GLYPH_QUANTILE, heightOf, widthOf) ?? 0);
   const stretches: (Rect & { glyphs: Blob[] })[] = [];
   for (const blob of ink.toSorted((a, b) => a.x0 - b.x0)) {
     const last = stretches.at(-1);
@@ -93,34 +101,49 @@ const SQUARE_HEIGHT = 0.93;
 const SQUARE_DESCENT = 0.11;
 const TALL_LETTERS = /[\p{Lu}\dbdfhklß]/gu;
 
+/** In heights of the usual glyph: what is lower is a dot, an accent or punctuation. */
+const LOWEST_LETTER = 0.6;
+/** Of feet from the top: descenders are many in some words, and nothing but a superscript ends above the baseline. */
+const BASELINE_QUANTILE = 0.35;
+/** In heights of the usual glyph: round letters dip this far below the baseline, descenders further. */
+const BASELINE_SLACK = 0.12;
+/** Only this share of the tall letters that the text promises is measured, lest a small one slip in. */
+const SURELY_TALL_SHARE = 0.8;
+
 function measureAlphabetic(bitmap: Bitmap, ink: Blob[], text: string): Pick<Phrase, "baseline" | "size"> {
   const usual = weightedQuantile(ink, 0.5, heightOf, (blob) => blob.ink) ?? 0;
-  const letters = ink.filter((blob) => heightOf(blob) >= 0.6 * usual);
-  // Descenders are many in some words, and nothing but a superscript ends above the baseline.
+  const letters = ink.filter((blob) => heightOf(blob) >= LOWEST_LETTER * usual);
   const baseline =
     weightedQuantile(
       letters,
-      0.35,
+      BASELINE_QUANTILE,
       (blob) => blob.y1,
       () => 1,
     ) ?? 0;
-  const standing = letters.filter((blob) => Math.abs(blob.y1 - baseline) <= Math.max(1, 0.12 * usual));
+  const standing = letters.filter((blob) => Math.abs(blob.y1 - baseline) <= Math.max(1, BASELINE_SLACK * usual));
   const tallCount = text.match(TALL_LETTERS)?.length ?? 0;
   const share = tallCount / Math.max(1, text.match(/[\p{L}\d]/gu)?.length ?? 0);
   const tallest = standing.toSorted((a, b) => heightOf(b) - heightOf(a));
-  const measured = tallCount > 0 ? tallest.slice(0, Math.max(1, Math.round(0.8 * share * standing.length))) : tallest;
+  const measured =
+    tallCount > 0 ? tallest.slice(0, Math.max(1, Math.round(SURELY_TALL_SHARE * share * standing.length))) : tallest;
   const height = middleMeanOf(measured.map((glyph) => exactHeightOf(bitmap, glyph))) ?? usual;
   return { baseline, size: height / (tallCount > 0 ? TALL_HEIGHT : X_HEIGHT) };
 }
 
-/** A character is several blobs, so the line is measured in windows about two characters wide. */
+/** In heights of the line: about two characters, of which one is likely to be of full height. */
+const WINDOW = 2;
+/** Of windows by height: above those of flat characters, below one that a speck has stretched. */
+const FULL_HEIGHT_QUANTILE = 0.8;
+/** Of the full height: Latin letters and digits among the characters are lower. */
+const LOWEST_SQUARE = 0.88;
+
+/** A character is several blobs, so the line is measured in windows. */
 function measureSquare(ink: Blob[]): Pick<Phrase, "baseline" | "size"> {
   const whole = unionOf(ink);
-  const windows = Map.groupBy(ink, (blob) => Math.floor((blob.x0 - whole.x0) / (2 * heightOf(whole))));
+  const windows = Map.groupBy(ink, (blob) => Math.floor((blob.x0 - whole.x0) / (WINDOW * heightOf(whole))));
   const boxes = Array.from(windows.values(), unionOf);
-  const highest = weightedQuantile(boxes, 0.8, heightOf, widthOf) ?? 0;
-  // Latin letters and digits among the characters are lower.
-  const square = boxes.filter((box) => heightOf(box) >= 0.88 * highest);
+  const highest = weightedQuantile(boxes, FULL_HEIGHT_QUANTILE, heightOf, widthOf) ?? 0;
+  const square = boxes.filter((box) => heightOf(box) >= LOWEST_SQUARE * highest);
   const size = (middleMeanOf(square.map(heightOf)) ?? highest) / SQUARE_HEIGHT;
   return { baseline: (medianOf(square.map((box) => box.y1)) ?? whole.y1) - SQUARE_DESCENT * size, size };
 }

@@ -95,8 +95,13 @@ function isPrint(line: WordLine): boolean {
 const touches = (word: Rect, line: Rect): boolean =>
   overlapX(word, line) > 0 && overlapY(word, line) > Math.min(heightOf(word), heightOf(line)) / 2;
 
+/** In glyph sizes: lower ink is a dash or a speck. */
+const LOWEST_LINE = 0.7;
+/** In heights of the line: narrower ink is a piece of a rule. */
+const NARROWEST_LINE = 0.2;
+
 function mayBeText(line: InkLine, { glyphSize, pictures }: Sheet): boolean {
-  const isHighEnough = heightOf(line) >= 0.7 * glyphSize && widthOf(line) >= 0.2 * heightOf(line);
+  const isHighEnough = heightOf(line) >= LOWEST_LINE * glyphSize && widthOf(line) >= NARROWEST_LINE * heightOf(line);
   return (
     isHighEnough && (line.glyphs.length >= SHORT_LINE || !pictures.some((picture) => holdsCentreOf(picture, line)))
   );

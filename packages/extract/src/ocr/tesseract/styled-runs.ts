@@ -45,15 +45,23 @@ export function styledRuns(found: Phrase[], bitmap: Bitmap): TextRun[] {
   });
 }
 
+/** In ems above the baseline. Between the serifs and the arches of small letters, a cut meets stems alone. */
+const STEM_BAND = { alphabetic: { top: 0.38, bottom: 0.08 }, square: { top: 0.75, bottom: 0 } };
+/** In ems above the baseline: as high as the tall letters, whose long strokes show a lean best. */
+const LEAN_BAND_TOP = 0.7;
+
 function measure(word: Word, { baseline, size, isSquare }: Phrase, bitmap: Bitmap): MeasuredWord {
-  // Between the serifs and the arches of small letters, a cut meets stems alone.
-  const [top, bottom] = isSquare ? [0.75, 0] : [0.38, 0.08];
+  const { top, bottom } = isSquare ? STEM_BAND.square : STEM_BAND.alphabetic;
   const band = (above: number, below: number): Word => ({
     ...word,
     y0: Math.round(baseline - above * size),
     y1: Math.round(baseline - below * size),
   });
-  return { ...word, weight: (stemWidthOf(bitmap, band(top, bottom)) ?? 0) / size, lean: leanOf(bitmap, band(0.7, 0)) };
+  return {
+    ...word,
+    weight: (stemWidthOf(bitmap, band(top, bottom)) ?? 0) / size,
+    lean: leanOf(bitmap, band(LEAN_BAND_TOP, 0)),
+  };
 }
 
 /** Bold stems are 1.5 to 1.7 times as wide as regular ones. */
@@ -62,10 +70,12 @@ const BOLDER_BY = 1.28;
 const HEAVIEST_REGULAR = 0.115;
 const WEIGHT_SPREAD = 0.2;
 const LEAN_SPREAD = 0.08;
+/** Of the text by weight: below the median, since half of a page may be bold. */
+const REGULAR_QUANTILE = 0.35;
 
 function boldThreshold(words: MeasuredWord[]): number {
   const lengthOf = (word: Word): number => word.text.length;
-  const regular = weightedQuantile(words, 0.35, ({ weight }) => weight, lengthOf) ?? 0;
+  const regular = weightedQuantile(words, REGULAR_QUANTILE, ({ weight }) => weight, lengthOf) ?? 0;
   // Ink spreads in a poor copy, and a page full of text is not all bold.
   return (
     BOLDER_BY * (sumOf(words.map(lengthOf)) > FULL_PAGE_CHARACTERS ? regular : Math.min(regular, HEAVIEST_REGULAR))
