@@ -23,6 +23,8 @@ const FIELD_TEXT_SIZE = 10;
 /** Where a contents page may stand, and how many page numbers it has at least. */
 const FRONT_PAGES = 30;
 const MIN_CONTENTS_ENTRIES = 4;
+/** Not all of them, since a year or the page's own number may stand among them. */
+const MIN_ASCENDING_SHARE = 0.8;
 
 /**
  * Asked for all of a page's annotations, pdf.js parses the page a second time to find the text under each link.
@@ -42,7 +44,7 @@ function listsPages(runs: TextRun[], width: number): boolean {
     return digits ? [Number(digits)] : [];
   });
   const ascending = numbers.filter((number, index) => number >= (numbers[index - 1] ?? 0));
-  return ascending.length >= Math.max(MIN_CONTENTS_ENTRIES, 0.8 * numbers.length);
+  return ascending.length >= Math.max(MIN_CONTENTS_ENTRIES, MIN_ASCENDING_SHARE * numbers.length);
 }
 
 export async function linksOf(

@@ -74,13 +74,17 @@ function suffixedGlyphs({ differences }: PdfjsFont): Map<number, string> {
   return characters;
 }
 
-/** Chinese fonts are fixed too, at one em or at half of one. */
+/** In ems, as on a typewriter. Chinese fonts are fixed too, but at one em or at half of one. */
+const FIXED_ADVANCE = { min: 0.51, max: 0.7 };
+/** As a share of the width: files round their widths. */
+const WIDTH_TOLERANCE = 0.01;
+
 function hasFixedWidth(widths: number[], scale: number): boolean {
   const [first = 0] = widths;
   const advance = Math.abs(first * scale);
   const isUniform =
-    widths.length >= MIN_FIXED_GLYPHS && widths.every((width) => Math.abs(width - first) < 0.01 * first);
-  return isUniform && advance > 0.51 && advance < 0.7;
+    widths.length >= MIN_FIXED_GLYPHS && widths.every((width) => Math.abs(width - first) < WIDTH_TOLERANCE * first);
+  return isUniform && advance > FIXED_ADVANCE.min && advance < FIXED_ADVANCE.max;
 }
 
 /** Chinese names arrive as their raw bytes. */
@@ -110,10 +114,13 @@ function declaredStyle(data: Uint8Array | undefined): Pick<Font, "bold" | "itali
   return style;
 }
 
+/** In nominal sizes: wide, since a subset may hold only narrow or only broad glyphs. */
+const PLAUSIBLE_EM = { min: 0.4, max: 2.5 };
+
 /** A Type 3 font may be drawn at any scale, so its nominal size is believed only if its widths agree. */
 function type3Em(widths: number[], widthScale: number): number {
   if (widths.length === 0) return 1;
   const mean = widths.reduce((sum, width) => sum + width, 0) / widths.length;
   const em = (mean * Math.abs(widthScale)) / MEAN_ADVANCE;
-  return em > 0.4 && em < 2.5 ? 1 : em;
+  return em > PLAUSIBLE_EM.min && em < PLAUSIBLE_EM.max ? 1 : em;
 }

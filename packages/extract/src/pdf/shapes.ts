@@ -14,6 +14,8 @@ import { intersect, isProper, type Matrix, mapX, mapY } from "./matrix.ts";
 const MAX_RULE_THICKNESS = 3;
 /** Shorter lines are the dots at a table's corners, or serifs. */
 const MIN_RULE_LENGTH = 2;
+/** In points: a thin image that is shorter may be a spacer or a sliver of a picture. */
+const MIN_IMAGE_RULE_LENGTH = 10 * MIN_RULE_LENGTH;
 /** How far a line may stray from an axis, in points. */
 const AXIS_TOLERANCE = 0.6;
 /** A map or a scatter plot can hold a million paths; further ones only widen the last drawing. */
@@ -74,7 +76,7 @@ export class ShapeCollector {
   addImage(rect: Rect, clip: Rect): void {
     const visible = intersect(rect, clip);
     if (thicknessOf(visible) > MAX_RULE_THICKNESS) this.#add(this.#shapes.images, visible);
-    else if (isRule(visible) && lengthOf(visible) > 10 * MIN_RULE_LENGTH) this.#add(this.#shapes.rules, visible);
+    else if (isRule(visible) && lengthOf(visible) > MIN_IMAGE_RULE_LENGTH) this.#add(this.#shapes.rules, visible);
   }
 
   /** A white rule counts only where it shows, against a shaded area. */
@@ -102,6 +104,9 @@ const lengthOf = (rect: Rect): number => Math.max(widthOf(rect), heightOf(rect))
 const isRule = (rect: Rect): boolean =>
   thicknessOf(rect) <= MAX_RULE_THICKNESS && lengthOf(rect) >= Math.max(MIN_RULE_LENGTH, 2 * thicknessOf(rect));
 
+/** Of the perimeter: rounded corners take the rest, while an oval has next to no straight edge. */
+const MIN_STRAIGHT_SHARE = 0.75;
+
 /** A rectangle, perhaps with rounded corners: its straight edges run along most of its bounds. */
 function isBox({ bounds, edges, isCurved }: Subpath): boolean {
   if (!isCurved && edges.length <= 5) return edges.length >= 3;
@@ -111,11 +116,14 @@ function isBox({ bounds, edges, isCurved }: Subpath): boolean {
       ? Math.min(edge.y0 - bounds.y0, bounds.y1 - edge.y1) < AXIS_TOLERANCE
       : Math.min(edge.x0 - bounds.x0, bounds.x1 - edge.x1) < AXIS_TOLERANCE,
   );
-  return onBounds.reduce((sum, edge) => sum + lengthOf(edge), 0) > 0.75 * perimeter;
+  return onBounds.reduce((sum, edge) => sum + lengthOf(edge), 0) > MIN_STRAIGHT_SHARE * perimeter;
 }
 
+/** In points: a line of width 0 is still drawn, as thin as the device can. */
+const HAIRLINE = 0.2;
+
 function thickened(edge: Rect, lineWidth: number): Rect {
-  const half = Math.max(lineWidth, 0.2) / 2;
+  const half = Math.max(lineWidth, HAIRLINE) / 2;
   return edge.x1 - edge.x0 >= edge.y1 - edge.y0
     ? { x0: edge.x0, y0: roundPoints(edge.y0 - half), x1: edge.x1, y1: roundPoints(edge.y1 + half) }
     : { x0: roundPoints(edge.x0 - half), y0: edge.y0, x1: roundPoints(edge.x1 + half), y1: edge.y1 };

@@ -39,10 +39,13 @@ export function toRuns(shows: TextShow[], rules: Rect[]): PageText {
 const covers = (cover: Rect, run: Rect): boolean =>
   overlapX(cover, run) > 0.5 * (run.x1 - run.x0) && overlapY(cover, run) > 0.5 * (run.y1 - run.y0);
 
+/** In ems above the baseline: a rule that parts words passes here, one of the row above or below does not. */
+const LETTER_MIDDLE = 0.3;
+
 /** The cells of a tight table lie no further apart than words do. */
 function splitAtDividers({ words, baseline, style }: Phrase, dividers: Rect[]): Word[][] {
   if (words.length === 1 || dividers.length === 0 || style.direction !== 0) return [words];
-  const middle = baseline - 0.3 * style.size;
+  const middle = baseline - LETTER_MIDDLE * style.size;
   const crossing = dividers.filter((rule) => rule.y0 < middle && rule.y1 > middle);
   const parts: Word[][] = [];
   for (const word of words) {
@@ -79,6 +82,8 @@ function runOf({ style, baseline }: Phrase, words: Word[]): TextRun {
 const MIN_STACK = 5;
 /** In ems: lines of text lie further apart than the characters of a vertical one. */
 const MAX_STACK_PITCH = 1.14;
+/** In ems: characters that stand closer are struck over each other. */
+const MIN_STACK_PITCH = 0.3;
 
 /** Vertical text that was set in a horizontal font, one character at a time. */
 function joinStacked(runs: TextRun[]): TextRun[] {
@@ -102,5 +107,5 @@ function joinStacked(runs: TextRun[]): TextRun[] {
 function isStackedOn(upper: TextRun, lower: TextRun): boolean {
   if (upper.text.length > 1 || lower.text.length > 1 || upper.size !== lower.size) return false;
   const pitch = (lower.y0 - upper.y0) / upper.size;
-  return pitch > 0.3 && pitch <= MAX_STACK_PITCH && overlapX(upper, lower) > 0;
+  return pitch > MIN_STACK_PITCH && pitch <= MAX_STACK_PITCH && overlapX(upper, lower) > 0;
 }

@@ -50,14 +50,17 @@ export function toPhrases(shows: TextShow[]): Phrase[] {
 
 const wordOf = ({ text, start, end }: PlacedGlyph, afterSpace: boolean): Word => ({ text, start, end, afterSpace });
 
+/** What rounding in a file's matrices changes within one style: size as a share, direction in radians. */
+const STYLE_TOLERANCE = { size: 0.02, direction: 0.01 };
+
 function continues(phrase: Phrase, { style, baseline, glyphs }: TextShow): boolean {
   const before = phrase.style;
   // The accent of a capital is raised.
   const isAccent = glyphs.length === 1 && COMBINING_ACCENTS.has(glyphs[0]?.text ?? "");
   return (
     Math.abs(phrase.baseline - baseline) <= (isAccent ? 3 : 1) * BASELINE_TOLERANCE * style.size &&
-    Math.abs(before.size - style.size) < 0.02 * style.size &&
-    Math.abs(before.direction - style.direction) < 0.01 &&
+    Math.abs(before.size - style.size) < STYLE_TOLERANCE.size * style.size &&
+    Math.abs(before.direction - style.direction) < STYLE_TOLERANCE.direction &&
     before.font === style.font &&
     before.bold === style.bold &&
     before.italic === style.italic &&
@@ -136,12 +139,18 @@ export function joinWords(words: Word[], size: number): string {
   return text;
 }
 
+/** Of the words: not all, since kerning joins some letters of a spaced title into pairs. */
+const MIN_SINGLES_SHARE = 0.6;
+/** Of the single characters: with fewer letters they are a row of digits or a formula. */
+const MIN_LETTERS = { count: 3, share: 0.6 };
+
 /** The widest gap that only parts letters; 0 in ordinary text. */
 function letterSpacingOf(words: Word[], size: number): number {
   if (words.length < MIN_SPACED_LETTERS) return 0;
   const singles = words.filter(({ text }) => text.length === 1);
-  if (singles.length < 0.6 * words.length) return 0;
-  if (singles.filter(({ text }) => /\p{L}/u.test(text)).length < Math.max(3, 0.6 * singles.length)) return 0;
+  if (singles.length < MIN_SINGLES_SHARE * words.length) return 0;
+  const letters = singles.filter(({ text }) => /\p{L}/u.test(text));
+  if (letters.length < Math.max(MIN_LETTERS.count, MIN_LETTERS.share * singles.length)) return 0;
   const gaps = words.slice(1).map((word, index) => word.start - (words[index]?.end ?? 0));
   return (gaps.toSorted((a, b) => a - b)[Math.floor((gaps.length - 1) / 2)] ?? 0) + MIN_WORD_SPACE * size;
 }

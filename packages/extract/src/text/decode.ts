@@ -25,6 +25,11 @@ function isKnownEncoding(label: string): boolean {
   }
 }
 
+/** A stray zero or two in other text is no sign; even Chinese prose has a line end every few hundred characters. */
+const MIN_ZEROS = { count: 2, oneInBytes: 500 };
+/** Characters such as 一 have their zero on the other side, so one side need only have this many times more. */
+const ZERO_MAJORITY = 2;
+
 /** By its mark, or by the zero bytes that spaces, digits and line ends have on one side only. */
 export function utf16Of(bytes: Uint8Array): "utf-16le" | "utf-16be" | undefined {
   if (bytes[0] === 0xff && bytes[1] === 0xfe) return "utf-16le";
@@ -36,10 +41,9 @@ export function utf16Of(bytes: Uint8Array): "utf-16le" | "utf-16be" | undefined 
     if (sample[at] !== 0 && sample[at + 1] === 0) little++;
     if (sample[at] === 0 && sample[at + 1] !== 0) big++;
   }
-  // A stray zero or two in other text is no sign; even Chinese prose has a line end every few hundred characters.
-  const least = Math.max(2, sample.length / 500);
-  if (little >= least && little > 2 * big) return "utf-16le";
-  return big >= least && big > 2 * little ? "utf-16be" : undefined;
+  const least = Math.max(MIN_ZEROS.count, sample.length / MIN_ZEROS.oneInBytes);
+  if (little >= least && little > ZERO_MAJORITY * big) return "utf-16le";
+  return big >= least && big > ZERO_MAJORITY * little ? "utf-16be" : undefined;
 }
 
 function isDamagedUtf8(bytes: Uint8Array): boolean {

@@ -35,15 +35,21 @@ const MIN_COMMON_SHARE = 0.8;
 const shareOf = (items: string[], pattern: RegExp): number =>
   items.filter((item) => pattern.test(item)).length / Math.max(1, items.length);
 
+/** Of the pairs of bytes: nearly all, since much Chinese lies in the same rows. */
+const MIN_KOREAN_SHARE = 0.98;
+
 /** Korean shares its bytes with Chinese, but keeps to the first rows and has spaces between its words. */
 function isKorean(sample: string): boolean {
   const pairs = sample.match(/[\xa1-\xfe]{2}/g) ?? [];
-  return /[\xa1-\xfe]{2} [\xb0-\xc8]/.test(sample) && shareOf(pairs, /^[\xa1-\xa3\xb0-\xc8]/) > 0.98;
+  return /[\xa1-\xfe]{2} [\xb0-\xc8]/.test(sample) && shareOf(pairs, /^[\xa1-\xa3\xb0-\xc8]/) > MIN_KOREAN_SHARE;
 }
+
+/** Of the runs of bytes above ASCII: the rest may be abbreviations and titles in capitals. */
+const MIN_CYRILLIC_SHARE = 0.7;
 
 /** Russian words are runs of small letters after at most one capital, which Chinese bytes seldom are. */
 const isCyrillic = (runs: string[]): boolean =>
-  shareOf(runs, /^\xab?[\xc0-\xdf\xa8]?[\xe0-\xff\xb8\xb3\xbf\xba]+\xbb?$|^[\x85\x96\x97\xb9]$/) >= 0.7;
+  shareOf(runs, /^\xab?[\xc0-\xdf\xa8]?[\xe0-\xff\xb8\xb3\xbf\xba]+\xbb?$|^[\x85\x96\x97\xb9]$/) >= MIN_CYRILLIC_SHARE;
 
 /** The likeliest encoding of text that is not Unicode. It works from a few characters on, as in a file's name. */
 export function legacyEncodingOf(bytes: Uint8Array): string {
