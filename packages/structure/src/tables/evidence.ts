@@ -29,6 +29,16 @@ export interface Evidence extends Draft {
   sheet: Sheet;
 }
 
+/** Text with numbers in it may fall into so many columns by chance; more columns with figures speak for a table. */
+export const FEW_COLUMNS = 3;
+
+/** In ems: a shorter stroke is the bar of a fraction or the underline of a word. */
+const SHORTEST_RULE = 2;
+/** In points: strokes this close in height are one rule, drawn double or in pieces. */
+const SAME_LEVEL = 2;
+/** Share of the width that a rule covers, even with gaps between its columns. */
+const ACROSS_SHARE = 0.6;
+
 export function evidenceOf(draft: Draft, sheet: Sheet): Evidence {
   const { lines, body } = draft;
   const area = unionOf(lines);
@@ -38,10 +48,13 @@ export function evidenceOf(draft: Draft, sheet: Sheet): Evidence {
     strokesBetween(strokes, area.y0 - em, area.y1 + em),
   );
   const levels = clusters(
-    edges.filter(({ from, to }) => to - from > 2 * em),
+    edges.filter(({ from, to }) => to - from > SHORTEST_RULE * em),
     ({ at }) => at,
-    2,
-  ).filter((level) => level.reduce((sum, edge) => sum + lengthWithin(edge, area.x0, area.x1), 0) > 0.6 * widthOf(area));
+    SAME_LEVEL,
+  ).filter(
+    (level) =>
+      level.reduce((sum, edge) => sum + lengthWithin(edge, area.x0, area.x1), 0) > ACROSS_SHARE * widthOf(area),
+  );
   const isNumber = ({ left, text }: PlacedCell): boolean =>
     left > 0 && isFigure(text) && !/^\(\d{1,2}(?:\.\d+)?\)$/.test(text);
   const isNumeric =
