@@ -14,22 +14,39 @@ const ROW_PITCH = 3.2;
 /** Rows this far apart are one table only if they line up. */
 const WIDEST_PITCH = 6;
 const HEADER_PITCH = 2.3;
+/** Closer lines overlap, so they are parts of one row. */
+const SAME_ROW_PITCH = 0.9;
+
+// Other distances, in ems.
+/** A line that begins or ends this near an edge, as an indented one does, has not left its column. */
+const EDGE_SLACK = 2;
+/** Labels are wider than the figures under them, and stick out by up to this. */
+const OVERHANG = 4;
+/** A title stands no further from the middle of its table. */
+const OFF_CENTRE = 2;
+/** From a line's middle to a rule that frames it. */
+const RULE_REACH = 1.5;
 
 /** A line so much larger than the rows around it is a heading between two tables. */
 const HEADING_SIZE = 1.22;
 /** More lines of labels in a row are a list or a paragraph. */
 const MOST_LABEL_LINES = 7;
+/** More lines that run on under the columns are a paragraph, not a long label. */
+const MOST_LINES_ACROSS = 2;
 
 export const pitch = (above: PhraseLine, below: PhraseLine): number =>
   (below.middle - above.middle) / Math.max(above.size, below.size);
 
 const isRow = (line: PhraseLine): boolean => line.phrases.length > 1;
 
+/** In ems: an amount that opens its row further in than this stands in a column, and the row has no label. */
+const DEEPEST_INDENT = 4;
+
 /** Where the columns after the first begin, going by the given rows. */
 function stubEnd(rows: PhraseLine[]): number {
   const left = unionOf(rows).x0;
   const starts = rows.flatMap(({ phrases: [first, second], size }) =>
-    first.amount && first.x0 > left + 4 * size ? first.x0 : (second?.x0 ?? []),
+    first.amount && first.x0 > left + DEEPEST_INDENT * size ? first.x0 : (second?.x0 ?? []),
   );
   return starts.reduce((least, start) => Math.min(least, start), Infinity);
 }
@@ -50,7 +67,8 @@ function isNewHeader(line: PhraseLine, rows: PhraseLine[]): boolean {
   const amounts = rows.flatMap((row) => row.phrases.slice(1).filter((phrase) => phrase.amount));
   const overAmounts = line.phrases.filter(
     (phrase) =>
-      phrase.x0 >= stubEnd(rows) - 4 * line.size && amounts.some((amount) => overlapX(amount, phrase) > -line.size),
+      phrase.x0 >= stubEnd(rows) - OVERHANG * line.size &&
+      amounts.some((amount) => overlapX(amount, phrase) > -line.size),
   );
   return (
     (overAmounts.length > 0 && overAmounts.every((phrase) => phrase.bold || isYear(phrase.text))) ||
@@ -77,23 +95,26 @@ function goesOn(rows: PhraseLine[], between: PhraseLine[], row: PhraseLine): boo
   )
     return false;
   const end = stubEnd([...rows, row]);
-  const fromStub = between.filter((line) => line.x0 < end - 2 * line.size);
-  const across = fromStub.filter((line) => line.x1 > end + 2 * line.size);
+  const fromStub = between.filter((line) => line.x0 < end - EDGE_SLACK * line.size);
+  const across = fromStub.filter((line) => line.x1 > end + EDGE_SLACK * line.size);
   if (fromStub.length > MOST_LABEL_LINES) return false;
   if (across.length === 0) return true;
   if (!rows.some(hasAmounts) && !hasAmounts(row))
     return across.length === 1 && aligned && steps.every((step) => step < HEADER_PITCH) && row.phrases.length > 2;
   // A long label may run on under the columns, but a sentence that leads to the next table ends one.
   return (
-    across.length <= 2 &&
+    across.length <= MOST_LINES_ACROSS &&
     (aligned || !rows.some(hasAmounts)) &&
     hasAmounts(row) &&
     !across.some((line) => /\.$/.test(lineText(line)))
   );
 }
 
+/** Share of the width: a shorter rule underlines only some of the columns. */
+const ACROSS_SHARE = 0.8;
+
 const isRuledAcross = (strokes: Stroke[], area: Rect): boolean =>
-  strokes.some((stroke) => lengthWithin(stroke, area.x0, area.x1) > 0.8 * widthOf(area));
+  strokes.some((stroke) => lengthWithin(stroke, area.x0, area.x1) > ACROSS_SHARE * widthOf(area));
 
 /** A title that shares its line with the company's name looks like a row. */
 function isTitleLine(line: PhraseLine): boolean {
@@ -104,6 +125,15 @@ function isTitleLine(line: PhraseLine): boolean {
   );
 }
 
+/** The first of so many parts of the table's width is left to the stub: a label over columns begins further in. */
+const STUB_PARTS = 4;
+/** A line that fits so many times into the table's width is narrow enough to label one column. */
+const LABELS_ABREAST = 5;
+/** The lines of one label differ in size by less than this factor. */
+const SAME_SIZE = 1.1;
+/** In ems: a line that ends this near the first column of figures belongs to it rather than to the stub. */
+const NEAR_COLUMNS = 3;
+
 /** Whether a line above the first row labels columns. Titles start in the stub, or are centred over the whole table. */
 function headsColumns(line: PhraseLine, below: PhraseLine, rows: PhraseLine[], sheet: Sheet): boolean {
   if (
@@ -113,34 +143,35 @@ function headsColumns(line: PhraseLine, below: PhraseLine, rows: PhraseLine[], s
   )
     return false;
   const table = unionOf(rows);
-  if (line.x1 > table.x1 + 4 * line.size || line.x1 < table.x0) return false;
+  if (line.x1 > table.x1 + OVERHANG * line.size || line.x1 < table.x0) return false;
   const isOffCentre =
-    Math.abs(centreX(line) - centreX(table)) > 2 * line.size && line.x0 > table.x0 + widthOf(table) / 4;
+    Math.abs(centreX(line) - centreX(table)) > OFF_CENTRE * line.size &&
+    line.x0 > table.x0 + widthOf(table) / STUB_PARTS;
   const isStacked =
     pitch(line, below) < WRAP_PITCH &&
     below.phrases.some((phrase) => Math.abs(centreX(phrase) - centreX(line)) < line.size / 2);
-  if (isOffCentre && isStacked && !isUnits(lineText(line)) && line.size < 1.1 * below.size) return true;
+  if (isOffCentre && isStacked && !isUnits(lineText(line)) && line.size < SAME_SIZE * below.size) return true;
   const rules = strokesBetween(sheet.horizontal, line.middle, below.middle);
   const end = stubEnd(rows.some(hasAmounts) ? rows.filter(hasAmounts) : rows);
   const underline = rules.find((rule) => passes(rule, centreX(line)));
-  const rulesAbove = strokesBetween(sheet.horizontal, line.middle - 1.5 * line.size, line.middle);
+  const rulesAbove = strokesBetween(sheet.horizontal, line.middle - RULE_REACH * line.size, line.middle);
   if (line.x1 < end) {
     const isFramed = isRuledAcross(rulesAbove, table) && !underline && pitch(line, below) < WRAP_PITCH;
     return (
-      pitch(line, below) < 0.9 ||
+      pitch(line, below) < SAME_ROW_PITCH ||
       isFramed ||
       (line.x0 > (table.x0 + end) / 2 &&
-        line.x1 > end - 3 * line.size &&
-        Math.abs(centreX(line) - centreX(table)) > 2 * line.size)
+        line.x1 > end - NEAR_COLUMNS * line.size &&
+        Math.abs(centreX(line) - centreX(table)) > OFF_CENTRE * line.size)
     );
   }
   const stubText = unionOf(rows.map((row) => row.phrases[0]).filter((phrase) => phrase.x1 < end));
-  if (line.x0 < Math.min(stubText.x1, end - 2 * line.size) && line.x0 < (table.x0 + end) / 2) return false;
-  if (underline && underline.from > table.x0 + 2 * line.size) return true;
+  if (line.x0 < Math.min(stubText.x1, end - EDGE_SLACK * line.size) && line.x0 < (table.x0 + end) / 2) return false;
+  if (underline && underline.from > table.x0 + EDGE_SLACK * line.size) return true;
   const text = lineText(line);
-  const isCentred = Math.abs(centreX(line) - centreX(table)) < 2 * line.size;
+  const isCentred = Math.abs(centreX(line) - centreX(table)) < OFF_CENTRE * line.size;
   const isOneColumn =
-    widthOf(line) < widthOf(table) / 5 &&
+    widthOf(line) < widthOf(table) / LABELS_ABREAST &&
     pitch(line, below) < WRAP_PITCH &&
     countOf(below.phrases, (phrase) => overlapX(phrase, line) > 0) === 1;
   if (isUnits(text) && (isCentred || !/^\(/.test(text))) return false;
@@ -148,12 +179,16 @@ function headsColumns(line: PhraseLine, below: PhraseLine, rows: PhraseLine[], s
   return !isCentred || isOneColumn || isRuledAcross(rulesAbove, table);
 }
 
+/** The lines of a wrapped cell begin within one part in so many of an em of each other. */
+const FLUSH_PARTS = 4;
+
 /** Whether a line below the last row is the rest of one of its cells, or a total without a label. */
 function endsCell(line: PhraseLine, above: PhraseLine, rows: PhraseLine[], sheet: Sheet): boolean {
   const table = unionOf(rows);
   const end = stubEnd(rows);
-  const inStub = line.x0 < end - 2 * line.size;
-  if (line.x1 > table.x1 + 4 * line.size || line.x0 < table.x0 - line.size || (inStub && line.x1 > end)) return false;
+  const inStub = line.x0 < end - EDGE_SLACK * line.size;
+  if (line.x1 > table.x1 + OVERHANG * line.size || line.x0 < table.x0 - line.size || (inStub && line.x1 > end))
+    return false;
   if (hasAmounts(line)) return !inStub && pitch(above, line) < HEADER_PITCH;
   if (
     pitch(above, line) > WRAP_PITCH ||
@@ -161,13 +196,13 @@ function endsCell(line: PhraseLine, above: PhraseLine, rows: PhraseLine[], sheet
   )
     return false;
   const isFramed = [sheet.horizontal, sheet.shadeEdges].some((strokes) =>
-    isRuledAcross(strokesBetween(strokes, line.middle, line.middle + 1.5 * line.size), table),
+    isRuledAcross(strokesBetween(strokes, line.middle, line.middle + RULE_REACH * line.size), table),
   );
-  const isFlush = above.phrases.some(({ x0, amount }) => !amount && Math.abs(x0 - line.x0) < line.size / 4);
+  const isFlush = above.phrases.some(({ x0, amount }) => !amount && Math.abs(x0 - line.x0) < line.size / FLUSH_PARTS);
   return (
     isFramed ||
     (isFlush && !inStub) ||
-    pitch(above, line) < 0.9 ||
+    pitch(above, line) < SAME_ROW_PITCH ||
     startsInLowerCase(lineText(line)) ||
     (!inStub && !rows.some(hasAmounts))
   );

@@ -32,14 +32,17 @@ function isBeside(block: Block, table: Block, gap: number): boolean {
   return block.page === table.page && gap < FARTHEST_CAPTION * em;
 }
 
+/** In characters: joining lines drops hyphens, so a count only comes near the cut, and the words after it find it. */
+const CUT_SEARCH = { opening: 12, trimmed: 2, slack: 4 };
+
 /** The block cut before its last `length` characters, with boxes to the nearest line. */
 function cutOff(block: Block, length: number): [Block, Block] | undefined {
   const [headText, tailText] = [block.text.slice(0, -length).trimEnd(), block.text.slice(-length)];
   let [at, left] = [block.lines.length - 1, tailText.length];
   while (at > 0 && left > (block.lines[at]?.text.length ?? 0)) left -= (block.lines[at--]?.text.length ?? 0) + 1;
   const line = block.lines[at];
-  const opening = tailText.slice(0, Math.max(1, Math.min(left - 2, 12)));
-  const start = line?.text.indexOf(opening, Math.max(0, line.text.length - left - 4)) ?? -1;
+  const opening = tailText.slice(0, Math.max(1, Math.min(left - CUT_SEARCH.trimmed, CUT_SEARCH.opening)));
+  const start = line?.text.indexOf(opening, Math.max(0, line.text.length - left - CUT_SEARCH.slack)) ?? -1;
   if (!line || start < 0) return undefined;
   const head = [
     ...block.lines.slice(0, at),

@@ -75,12 +75,19 @@ function mergeWhere(clusters: Cluster[], areOne: (a: Cluster, b: Cluster, shared
   return merged;
 }
 
+/** With amounts in fewer than one line of so many, a table is one of words. */
+const MOST_LINES_PER_AMOUNT = 3;
+/** Two clusters are one column when phrases run across them so many times as often as they stand apart in them. */
+const BRIDGES_PER_GAP = 2;
+/** In ems: a label further from the stub's text heads an empty column of its own. */
+const FARTHEST_STUB_LABEL = 6;
+
 /** The body gives the columns; the header adds those that are empty below. */
 export function columnsOf(header: PhraseLine[], body: PhraseLine[]): Column[] {
   const em = body[0]?.size ?? 0;
   const found: Cluster[] = [];
   // A heading in the middle of the body stands between columns as often as over one.
-  const isNumeric = countOf(body, hasAmounts) > body.length / 3;
+  const isNumeric = countOf(body, hasAmounts) > body.length / MOST_LINES_PER_AMOUNT;
   const isSubheading = (line: PhraseLine): boolean =>
     isNumeric &&
     !hasAmounts(line) &&
@@ -94,7 +101,7 @@ export function columnsOf(header: PhraseLine[], body: PhraseLine[]): Column[] {
   );
   const clusters = mergeWhere(
     found,
-    (a, b, shared) => a.bridges > 2 * shared || (shared === 0 && b.x0 - a.x1 < NEAR_MISS * em),
+    (a, b, shared) => a.bridges > BRIDGES_PER_GAP * shared || (shared === 0 && b.x0 - a.x1 < NEAR_MISS * em),
   );
   const filled = new Set(clusters);
   addPhrases(clusters, header.slice(-1), false);
@@ -103,7 +110,7 @@ export function columnsOf(header: PhraseLine[], body: PhraseLine[]): Column[] {
     (a, b, shared) =>
       shared === 0 &&
       filled.has(a) !== filled.has(b) &&
-      !(a === clusters[0] && centreX(b) - a.x1 > 6 * em && filled.has(a)),
+      !(a === clusters[0] && centreX(b) - a.x1 > FARTHEST_STUB_LABEL * em && filled.has(a)),
   );
 }
 

@@ -16,10 +16,12 @@ import { zonesOf } from "./zones.ts";
 
 /** In ems: how far above its frame a table's header may stand. */
 const HEADER_RISE = 2.2;
+/** Over fewer columns, any line with a gap in it would pass for a header. */
+const LEAST_HEADED_COLUMNS = 3;
 
 /** Adds a header that stands above the frame: a line with one label over each column. */
 function withHeaderAbove(table: TablePart, pool: RunPool, sheet: Sheet): TablePart {
-  if (table.headerStandsOut || table.columns.length < 3) return table;
+  if (table.headerStandsOut || table.columns.length < LEAST_HEADED_COLUMNS) return table;
   const area = { ...table, y0: table.y0 - HEADER_RISE * (table.runs[0]?.size ?? 0), y1: table.y0 };
   const line = phraseLines(pool.within(area), sheet).at(-1);
   if (
@@ -78,15 +80,20 @@ function alignedTables(runs: TextRun[], besides: TablePart[], sheet: Sheet): Tab
     .flatMap((lines) => alignedTable(lines, sheet) ?? []);
 }
 
+/** With figures opening more than this share of its rows, a frame has left the labels outside. */
+const UNLABELLED_SHARE = 0.8;
+
 /** A frame round a row or two, or round figures without labels, may be a part of a table that is otherwise unruled. */
 const mayBePart = ({ table, isRuled }: TablePart): boolean =>
   !isRuled ||
   table.rows.length <= 2 ||
   table.header_rows === 0 ||
-  shareOf(table.rows.slice(table.header_rows), ({ cells }) => isFigure(cells[0]?.text || "-")) > 0.8;
+  shareOf(table.rows.slice(table.header_rows), ({ cells }) => isFigure(cells[0]?.text || "-")) > UNLABELLED_SHARE;
 
 /** With fewer of its runs outside the frames, an aligned table has merely picked up a neighbouring line. */
 const LEAST_UNFRAMED_SHARE = 0.25;
+/** A framed table with this share of its runs in an aligned one is a part of that. */
+const ABSORBED_SHARE = 0.9;
 
 function withoutParts(framed: TablePart[], runs: TextRun[], sheet: Sheet): TablePart[] {
   if (!framed.some(mayBePart)) return framed;
@@ -97,11 +104,14 @@ function withoutParts(framed: TablePart[], runs: TextRun[], sheet: Sheet): Table
     sheet,
   ).filter((whole) => shareOf(whole.runs, (run) => !inGrids.has(run)) > LEAST_UNFRAMED_SHARE);
   const inWholes = new Set(wholes.flatMap((whole) => whole.runs));
-  return framed.filter((table) => shareOf(table.runs, (run) => inWholes.has(run)) < 0.9);
+  return framed.filter((table) => shareOf(table.runs, (run) => inWholes.has(run)) < ABSORBED_SHARE);
 }
 
+/** Share of the cells: labels and the header take up much of even a table of figures. */
+const FIGURE_SHARE = 0.3;
+
 const isHeadedNumbers = ({ table, cells }: TablePart): boolean =>
-  table.header_rows > 0 && shareOf(cells, ({ text }) => isFigure(text)) > 0.3;
+  table.header_rows > 0 && shareOf(cells, ({ text }) => isFigure(text)) > FIGURE_SHARE;
 
 /** A ladder stands for the aligned tables within it, unless one of those reaches beyond it. Figures under a header need none. */
 function withLadders(aligned: TablePart[], pool: RunPool, sheet: Sheet): TablePart[] {

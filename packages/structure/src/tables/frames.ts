@@ -16,6 +16,8 @@ const RULE_BELOW_CAPTION = 10;
 const SHORTEST_RULE = 6;
 /** A row this close outside the rules shows that the table is larger than they are. */
 const NEXT_ROW = 1.8;
+/** How far past its "Table N" a caption's words are looked for: a narrow table may be centred under them. */
+const CAPTION_REACH = 15;
 
 /** In points: rules of one table end this close to each other. */
 const SAME_END = 3;
@@ -36,14 +38,24 @@ const linesIn = (area: Rect, pool: RunPool, sheet: Sheet): PhraseLine[] =>
     sheet,
   );
 
+/** In points: a taller band without text is the space between two tables, not an empty row. */
+const TALLEST_EMPTY_ROW = 30;
+/** A line of prose fills this share of the band, and is longer in ems than a label across a narrow table. */
+const PROSE_LINE = { share: 0.85, ems: 18 };
+/** In ems: a row stands closer to its rules. */
+const MOST_PADDING = 2.5;
+
 /** Whether the lines between two rules are something other than rows. */
 function interrupts(lines: PhraseLine[], band: Rect): boolean {
   const em = lines[0]?.size;
-  if (em === undefined) return band.y1 - band.y0 > 10 * SAME_END;
+  if (em === undefined) return band.y1 - band.y0 > TALLEST_EMPTY_ROW;
   const isProse = (line: PhraseLine): boolean =>
-    line.phrases.length === 1 && widthOf(line) > 0.85 * widthOf(band) && widthOf(line) > 18 * em;
+    line.phrases.length === 1 &&
+    widthOf(line) > PROSE_LINE.share * widthOf(band) &&
+    widthOf(line) > PROSE_LINE.ems * em;
   const sticksOut = (line: PhraseLine): boolean => line.x0 < band.x0 - em || line.x1 > band.x1 + em;
-  const isFarFromRules = (lines[0]?.y0 ?? 0) - band.y0 > 2.5 * em || band.y1 - (lines.at(-1)?.y1 ?? 0) > 2.5 * em;
+  const isFarFromRules =
+    (lines[0]?.y0 ?? 0) - band.y0 > MOST_PADDING * em || band.y1 - (lines.at(-1)?.y1 ?? 0) > MOST_PADDING * em;
   return (
     isFarFromRules ||
     countOf(lines, isProse) >= Math.min(2, lines.length + 1) ||
@@ -88,7 +100,7 @@ export function titledTables(runs: TextRun[], pool: RunPool, sheet: Sheet): Tabl
   return captions.flatMap((caption) => {
     const { size: em } = caption;
     const y = centreY(caption);
-    const [line] = linesIn({ ...caption, x1: caption.x1 + 15 * em }, pool, sheet);
+    const [line] = linesIn({ ...caption, x1: caption.x1 + CAPTION_REACH * em }, pool, sheet);
     const reach = { ...caption, x1: Math.max(caption.x1, line?.phrases[0].x1 ?? 0) };
     const isNear = ({ from, to }: Stroke): boolean =>
       to - from > SHORTEST_RULE * em && overlapX(reach, { ...reach, x0: from, x1: to }) > 0;

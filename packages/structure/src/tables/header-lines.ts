@@ -10,6 +10,8 @@ const MOST_HEADER_LINES = 12;
 const MOST_TEXT_HEADER_LINES = 5;
 /** With amounts in fewer of its lines, a table is one of words. */
 const LEAST_AMOUNT_SHARE = 0.3;
+/** Share of the width: shorter rules underline a label over some of the columns, within the header. */
+const ACROSS_SHARE = 0.7;
 
 /** How many lines stand above the first rule or change of shading across the whole table; 0 if there is none. */
 function linesAboveEdge(top: PhraseLine[], sheet: Sheet): number {
@@ -23,13 +25,19 @@ function linesAboveEdge(top: PhraseLine[], sheet: Sheet): number {
       const between = strokesBetween(strokes, above.middle, below.middle);
       return (
         between.some((stroke) => passes(stroke, table.x0 + above.size)) &&
-        between.reduce((sum, stroke) => sum + lengthWithin(stroke, table.x0, table.x1), 0) > 0.7 * widthOf(table)
+        between.reduce((sum, stroke) => sum + lengthWithin(stroke, table.x0, table.x1), 0) >
+          ACROSS_SHARE * widthOf(table)
       );
     });
   return neighbours(top).findIndex((pair, index) => index >= firstRow && isEdge(pair)) + 1;
 }
 
 const isBold = (line: PhraseLine): boolean => line.phrases.every((phrase) => phrase.bold);
+
+/** In ems: a line that begins further in than this has no row's label. */
+const UNLABELLED_INDENT = 2;
+/** In ems: the label of a group of rows begins near the left edge, or ends well before the figures. */
+const SECTION_LABEL = { indent: 3, clearance: 5 };
 
 /** How many of the lines label the columns. */
 export function headerLineCount(lines: PhraseLine[], sheet: Sheet): number {
@@ -48,14 +56,15 @@ export function headerLineCount(lines: PhraseLine[], sheet: Sheet): number {
   // Small numbers may label columns too: percentiles, or changes of rate.
   const scale = top.slice(firstAmounts, edge);
   const isScale = (line: PhraseLine): boolean =>
-    (isBold(line) || line.x0 > left + 2 * line.size) &&
+    (isBold(line) || line.x0 > left + UNLABELLED_INDENT * line.size) &&
     !line.phrases.some(({ text, amount }) => amount && /[$€£¥,(]/.test(text));
   if (scale.length === 1 && edge < lines.length - 1 && scale.every(isScale)) return edge;
 
   const figuresStart = top[firstAmounts]?.phrases.find((phrase) => phrase.amount)?.x0 ?? 0;
   const isSectionLabel = (line: PhraseLine): boolean =>
     line.phrases.length === 1 &&
-    (line.x0 < left + 3 * line.size || line.x1 < figuresStart - 5 * line.size) &&
+    (line.x0 < left + SECTION_LABEL.indent * line.size ||
+      line.x1 < figuresStart - SECTION_LABEL.clearance * line.size) &&
     !isUnits(line.phrases[0].text);
   const end = top.slice(0, firstAmounts).findLastIndex((line) => !isSectionLabel(line)) + 1;
   const bold = top.findIndex((line) => !isBold(line));

@@ -17,6 +17,8 @@ interface Label extends Reach {
 
 /** In ems: a rule under several columns is often drawn column by column, with gaps as wide as this. */
 const GAP_IN_RULE = 1.2;
+/** In points: the pieces of one rule lie this level, unlike the two lines of a double one. */
+const SAME_LEVEL = 1;
 
 /** The rule under this phrase alone: the pieces next to each other that it is best centred over. */
 function underlineOf(phrase: Phrase, line: PhraseLine, below: number, sheet: Sheet): Stroke | undefined {
@@ -29,7 +31,7 @@ function underlineOf(phrase: Phrase, line: PhraseLine, below: number, sheet: She
     line.phrases.every((other) => other === phrase || !passes(stroke, centreX(other)));
   if (!own || !isFree(own)) return undefined;
   const pieces = strokes
-    .filter((stroke) => Math.abs(stroke.at - own.at) < 1 && isFree(stroke))
+    .filter((stroke) => Math.abs(stroke.at - own.at) < SAME_LEVEL && isFree(stroke))
     .sort((a, b) => a.from - b.from);
   const offset = ({ from, to }: Stroke): number => Math.abs((from + to) / 2 - centre);
   let [best, rule] = [own, own];
@@ -78,6 +80,9 @@ function centredReach(phrase: Phrase, own: Reach, free: Reach, columns: Column[]
   return best;
 }
 
+/** In ems: the lines of one label follow each other closely, and share their middle or an edge. */
+const STACKED = { pitch: 1.5, offset: 0.4 };
+
 /** Each phrase of a line with the columns that it labels, given the labels already found below it. */
 function reachesOf(line: PhraseLine, below: number, lower: Label[], columns: Column[], sheet: Sheet): Reach[] {
   const own = line.phrases.map((phrase) => reachOf(columns, phrase));
@@ -101,13 +106,13 @@ function reachesOf(line: PhraseLine, below: number, lower: Label[], columns: Col
     const isStacked =
       under &&
       countOf(own, (other) => other.left <= under.right && other.right >= under.left) === 1 &&
-      under.top - line.middle < 1.5 * line.size &&
+      under.top - line.middle < STACKED.pitch * line.size &&
       Math.min(
         Math.abs(centreX(under.first) - centreX(phrase)),
         Math.abs(under.first.x1 - phrase.x1),
         Math.abs(under.first.x0 - phrase.x0),
       ) <
-        0.4 * phrase.size;
+        STACKED.offset * phrase.size;
     const found =
       underlinedReach(phrase, line, below, columns, sheet) ??
       (isStacked

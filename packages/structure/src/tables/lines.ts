@@ -7,23 +7,32 @@ import { MARK_SIZE } from "../layout/marks.ts";
 const LINE_TOLERANCE = 0.42;
 /** Some filings give footnote marks a narrow column of their own. */
 const FARTHEST_MARK = 1.6;
+/** A mark stands on the baseline or above it, but not as high as the line before. */
+const MARK_RISE = { least: -0.05, most: 0.75 };
+/** From the baseline up to the middle of the small letters. */
+const MIDDLE_HEIGHT = 0.3;
 
 const MARK = /^(?:[\d,/*†‡ ]{1,7}|(?:\(\w{1,2}\),? ?){1,12}|[a-z](?:, ?[a-z])*)$/;
 
-export const middleOf = (run: TextRun): number => run.baseline - 0.3 * run.size;
+export const middleOf = (run: TextRun): number => run.baseline - MIDDLE_HEIGHT * run.size;
 
 /** Whether `run` is a footnote's mark, small and raised, on the end of `host`. */
 export function isMarkOn(host: TextRun, run: TextRun): boolean {
   const rise = (host.baseline - run.baseline) / host.size;
   return (
     run.size < MARK_SIZE * host.size &&
-    rise > -0.05 &&
-    rise < 0.75 &&
+    rise > MARK_RISE.least &&
+    rise < MARK_RISE.most &&
     run.x0 > host.x0 &&
     overlapX(host, run) > -FARTHEST_MARK * host.size &&
     MARK.test(run.text)
   );
 }
+
+/** The larger of two sizes counts as at most this times the smaller, or large type would gather lines beside it. */
+const MOST_SIZE_RATIO = 1.6;
+/** A run larger by this factor is the line's text, and what came before it a mark. */
+const LARGER = 1.1;
 
 /** Runs in the order drawn, as lines: top to bottom, each left to right. */
 export function groupIntoLines(runs: TextRun[]): TextRun[][] {
@@ -34,10 +43,12 @@ export function groupIntoLines(runs: TextRun[]): TextRun[][] {
   const lines: TextRun[][] = [];
   let anchor: TextRun | undefined;
   for (const { run, body } of placed) {
-    const em = anchor ? Math.min(Math.max(body.size, anchor.size), 1.6 * Math.min(body.size, anchor.size)) : 0;
+    const em = anchor
+      ? Math.min(Math.max(body.size, anchor.size), MOST_SIZE_RATIO * Math.min(body.size, anchor.size))
+      : 0;
     if (anchor && middleOf(body) - middleOf(anchor) <= LINE_TOLERANCE * em) {
       lines.at(-1)?.push(run);
-      if (body.size > 1.1 * anchor.size) anchor = body;
+      if (body.size > LARGER * anchor.size) anchor = body;
     } else {
       lines.push([run]);
       anchor = body;

@@ -48,6 +48,10 @@ const DIGIT_WIDTH = 0.5;
 const MOST_PIECES_IN_FIGURE = 10;
 /** A heading's title stands a tab from its number; "Q4" and the label across the table from it stand further apart. */
 const FARTHEST_TITLE = 8;
+/** Letters are up to so many times as wide as the average in a run that is mostly a leader's dots. */
+const WIDER_THAN_DOTS = 1.5;
+/** In points: a rule still parts two pieces whose boxes reach this far over it. */
+const WALL_OVERLAP = 1;
 
 const SECTION_NUMBER = /^[A-Z\d]\d?(?:\.\d{1,2})*\.?$/;
 /** Typed for a rule, under a column of figures. */
@@ -76,7 +80,7 @@ function piecesOf(run: TextRun): Piece[] {
   if (leader) {
     const [before, after] = [text.slice(0, leader.index).trim(), text.slice(leader.index + leader[0].length).trim()];
     const widthOf = (part: string): number =>
-      Math.min(part.length * DIGIT_WIDTH * run.size, (run.x1 - run.x0) * (part.length / text.length) * 1.5);
+      Math.min(part.length * DIGIT_WIDTH * run.size, (run.x1 - run.x0) * (part.length / text.length) * WIDER_THAN_DOTS);
     return [piece(before, run.x0, run.x0 + widthOf(before)), piece(after, run.x1 - widthOf(after), run.x1)].filter(
       (part) => part.text,
     );
@@ -117,7 +121,7 @@ function staysWith(group: Piece[], piece: Piece, next: Piece | undefined, sheet:
   const previous = group.at(-1);
   if (!previous) return false;
   const gap = (piece.x0 - previous.x1) / Math.max(previous.run.size, piece.run.size);
-  const walls = gap > 0 ? strokesBetween(sheet.vertical, previous.x1 - 1, piece.x0 + 1) : [];
+  const walls = gap > 0 ? strokesBetween(sheet.vertical, previous.x1 - WALL_OVERLAP, piece.x0 + WALL_OVERLAP) : [];
   if (walls.some((wall) => passes(wall, middleOf(piece.run)))) return false;
   if (
     isMarkOn(previous.run, piece.run) &&

@@ -41,6 +41,8 @@ interface Habits {
 export const OVERLAP_PITCH = 0.85;
 /** In ems: the least difference in spacing that is meant. */
 const EXTRA_SPACE = 0.2;
+/** What this share of the rows do is the author's habit; totals and subheadings may differ. */
+const HABIT_SHARE = 0.7;
 
 function bodyLines(lines: PhraseLine[], columns: Column[], sheet: Sheet): BodyLine[] {
   const lastColumn = columns.at(-1) ?? unionOf(lines);
@@ -62,6 +64,11 @@ function bodyLines(lines: PhraseLine[], columns: Column[], sheet: Sheet): BodyLi
   });
 }
 
+/** With both a label and data on this share of its lines, a band looks like a row to each line. */
+const LEVEL_SHARE = 0.7;
+/** From so many lines on, a band is one row only if its label wraps too. */
+const TALL_BAND_LINES = 4;
+
 /** Whether the lines between two rules are one row of wrapped words, rather than a group of rows. */
 function isOneRow(band: BodyLine[]): boolean {
   const labelled = band.filter((line) => line.label);
@@ -74,8 +81,8 @@ function isOneRow(band: BodyLine[]): boolean {
   const level = countOf(labelled, (line) => line.hasData);
   return (
     level < 2 ||
-    level < 0.7 * band.length ||
-    (wraps && (band.length < 4 || labelled.some(({ label }) => label && startsInLowerCase(label.text))))
+    level < LEVEL_SHARE * band.length ||
+    (wraps && (band.length < TALL_BAND_LINES || labelled.some(({ label }) => label && startsInLowerCase(label.text))))
   );
 }
 
@@ -83,7 +90,8 @@ function isOneRow(band: BodyLine[]): boolean {
 function ruledRows(lines: BodyLine[]): Map<BodyLine, BodyLine[]> {
   const bands = groupWhile(lines, (_, line) => !line.parted);
   const rows = bands.filter(isOneRow);
-  const isHabit = bands.length >= 2 && rows.length >= 0.7 * bands.length && rows.flat().length >= 0.5 * lines.length;
+  const isHabit =
+    bands.length >= 2 && rows.length >= HABIT_SHARE * bands.length && rows.flat().length >= 0.5 * lines.length;
   return new Map(isHabit ? rows.flatMap((row) => row.map((line) => [line, row] as const)) : []);
 }
 
@@ -109,15 +117,19 @@ function habitsOf(lines: BodyLine[], stub: Column): Habits {
     .filter(([above, line]) => above.hasData && line.label && !startsInLowerCase(line.label.text))
     .map(([, line]) => line);
   return {
-    partsRows: afterData.length > 0 && shareOf(afterData, (line) => line.parted) > 0.7,
+    partsRows: afterData.length > 0 && shareOf(afterData, (line) => line.parted) > HABIT_SHARE,
     wrapPitch,
-    spacesRows: wraps.length > 0 && opening.length > 0 && shareOf(afterData, (line) => line.step > wrapPitch) > 0.7,
+    spacesRows:
+      wraps.length > 0 && opening.length > 0 && shareOf(afterData, (line) => line.step > wrapPitch) > HABIT_SHARE,
     stub,
   };
 }
 
 const isRestOf = (upper: string, lower: string): boolean =>
   /^\p{Lu}.*\s.*[^:]$/u.test(upper) && (labelBreaksOff(upper) || /^\p{Ll}{2,}\b/u.test(lower));
+
+/** In ems: a shorter label may fill its column only by being the longest in it. */
+const SHORTEST_WRAPPED_LABEL = 12;
 
 /** Whether the lower label reads as the rest of the upper one. */
 function labelRunsOn(upper: Phrase, lower: Phrase, stub: Column): boolean {
@@ -129,7 +141,9 @@ function labelRunsOn(upper: Phrase, lower: Phrase, stub: Column): boolean {
     return true;
   const firstWord = ((lower.x1 - lower.x0) * (lower.text.split(" ", 1)[0]?.length ?? 0)) / lower.text.length;
   const isFull =
-    upper.text.includes(" ") && upper.x1 + firstWord + upper.size > stub.x1 && upper.x1 - upper.x0 > 12 * upper.size;
+    upper.text.includes(" ") &&
+    upper.x1 + firstWord + upper.size > stub.x1 &&
+    upper.x1 - upper.x0 > SHORTEST_WRAPPED_LABEL * upper.size;
   return isFull && upper.bold === lower.bold && lower.x0 > upper.x0 - upper.size;
 }
 

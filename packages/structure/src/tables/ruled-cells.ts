@@ -17,6 +17,14 @@ const SLACK = 2.4;
 /** The places of letters within a run are estimates, good to about this. */
 const CUT_TOLERANCE = 1;
 
+/** Relative to an ordinary letter: enough to estimate where a space falls in its run. */
+const LETTER_WIDTH = { cjk: 2, narrow: 0.55 };
+
+function relativeWidth(letter: string): number {
+  if (hasCjk(letter)) return LETTER_WIDTH.cjk;
+  return /[\s.,il()]/.test(letter) ? LETTER_WIDTH.narrow : 1;
+}
+
 /** Tightly set cells come as one run. It is cut where a rule passes through one of its spaces. */
 function cutAtWalls(run: TextRun, lattice: Lattice): TextRun[] {
   const compartment = compartmentAt(lattice, run.x0 + run.size / 2, centreY(run));
@@ -25,7 +33,7 @@ function cutAtWalls(run: TextRun, lattice: Lattice): TextRun[] {
   const letters = [...run.text];
   let sum = 0;
   const ends = letters.map((letter) => {
-    sum += hasCjk(letter) ? 2 : /[\s.,il()]/.test(letter) ? 0.55 : 1;
+    sum += relativeWidth(letter);
     return sum;
   });
   const misses = letters.map((letter, index) =>

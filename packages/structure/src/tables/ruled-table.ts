@@ -44,40 +44,63 @@ function stacksFigures({ lines, text }: RuledCell): boolean {
 const linesUpFigures = ({ lines }: RuledCell): boolean =>
   lines.some((line) => line.phrases.slice(1).some((phrase) => phrase.amount));
 
+/** Two lines in a compartment are as often one wrapped cell; from this many on they may be rows. */
+const LEAST_STACKED_LINES = 3;
+/** In points: heights are compared in this step, since the lines of one row are not exactly level. */
+const LEVEL_STEP = 2;
+/** Shares of a cell's lines that stand level with the first cell's, and of the cells that do: some have gaps. */
+const LEVEL_SHARE = { lines: 0.7, cells: 0.6 };
+
 /** Whether a row of compartments holds several rows of words: its cells' lines stand level, and none wraps. */
 function stacksWords(row: RuledCell[]): boolean {
   const [first, ...others] = row.filter(({ lines }) => lines.length > 0);
-  if (!first || others.length === 0 || first.lines.length < 3 || hasCjk(first.text)) return false;
+  if (!first || others.length === 0 || first.lines.length < LEAST_STACKED_LINES || hasCjk(first.text)) return false;
   const wraps = neighbours(first.lines.map((line) => line.phrases[0].text)).some(
     ([above, below]) =>
       labelBreaksOff(above) || isBullet(below.charAt(0)) || startsInLowerCase(below) !== startsInLowerCase(above),
   );
-  const tops = new Set(first.lines.map(({ middle }) => Math.round(middle / 2)));
+  const tops = new Set(first.lines.map(({ middle }) => Math.round(middle / LEVEL_STEP)));
   const isLevel = ({ lines }: RuledCell): boolean =>
-    lines.length > 1 && shareOf(lines, ({ middle }) => tops.has(Math.round(middle / 2))) > 0.7;
-  return !wraps && shareOf(others, isLevel) > 0.6;
+    lines.length > 1 && shareOf(lines, ({ middle }) => tops.has(Math.round(middle / LEVEL_STEP))) > LEVEL_SHARE.lines;
+  return !wraps && shareOf(others, isLevel) > LEVEL_SHARE.cells;
 }
+
+/** Share of the width: narrower shading marks cells, not rows. */
+const STRIPE_SHARE = 0.9;
+/** With more edges of shading than this to a rule, the stripes part the rows. */
+const STRIPES_PER_RULE = 2;
 
 /** Whether the rules part only groups of rows. */
 function lacksRowRules(body: RuledCell[], lattice: Lattice, sheet: Sheet): boolean {
   const rows = cellRows(body);
   const overfull = rows.filter((row) => row.some(stacksFigures) || (rows.length <= 2 && stacksWords(row)));
   const stripes = strokesBetween(sheet.shadeEdges, lattice.y0, lattice.y1).filter(
-    (edge) => lengthWithin(edge, lattice.x0, lattice.x1) > 0.9 * widthOf(lattice),
+    (edge) => lengthWithin(edge, lattice.x0, lattice.x1) > STRIPE_SHARE * widthOf(lattice),
   );
-  return lineCount(overfull.flat()) > 2 * OVERFULL_SHARE * lineCount(body) || stripes.length > 2 * lattice.ys.length;
+  return (
+    lineCount(overfull.flat()) > 2 * OVERFULL_SHARE * lineCount(body) ||
+    stripes.length > STRIPES_PER_RULE * lattice.ys.length
+  );
 }
+
+/** A label may stack two figures, such as the ends of a period; more are amounts. */
+const MOST_FIGURES_IN_LABEL = 2;
 
 function headerRowCount(rows: RuledCell[][]): number {
   const hasAmount = (row: RuledCell[]): boolean =>
     row.some(
       (cell) =>
         cell.left > 0 &&
-        (isAmount(cell.text) || linesUpFigures(cell) || (stacksFigures(cell) && cell.lines.length > 2)),
+        (isAmount(cell.text) ||
+          linesUpFigures(cell) ||
+          (stacksFigures(cell) && cell.lines.length > MOST_FIGURES_IN_LABEL)),
     );
   const [first] = rows;
   if (!first || rows.length < 2) return 0;
-  if (hasAmount(first) && !first.every(({ lines }) => lines.length < 3 && (lines[0]?.phrases[0].bold ?? true)))
+  if (
+    hasAmount(first) &&
+    !first.every(({ lines }) => lines.length < LEAST_STACKED_LINES && (lines[0]?.phrases[0].bold ?? true))
+  )
     return 0;
   let count = 1;
   const goesOn = (row: RuledCell[]): boolean => {

@@ -36,6 +36,8 @@ const MOST_PATCHES_ABREAST = 40;
 /** More lines in one direction are a map or a hatching. Tables are then found by alignment alone. */
 const MOST_STROKES = 4000;
 const RULES_SAMPLED = 60;
+/** Upright rules in line are spacer cells, not a wall, when this share of them are slivers of shading. */
+const SLIVER_SHARE = 0.4;
 
 function mergeStrokes(strokes: Stroke[], joint = JOINT): Stroke[] {
   const merged: Stroke[] = [];
@@ -111,7 +113,7 @@ function uprightsOf(rules: Rect[], horizontal: Stroke[], fills: Shade[]): Stroke
   const isSliver = (rule: Rect): boolean =>
     bands.has(bandOf(rule)) && !(isClosedAt(centreX(rule), rule.y0) && isClosedAt(centreX(rule), rule.y1));
   const walls = clusters(rules, centreX, SAME_LINE).filter(
-    (line) => shareOf(line.slice(0, RULES_SAMPLED), isSliver) < 0.4,
+    (line) => shareOf(line.slice(0, RULES_SAMPLED), isSliver) < SLIVER_SHARE,
   );
   return mergeStrokes(
     walls.flat().map((rule) => ({ at: centreX(rule), from: rule.y0, to: rule.y1 })),

@@ -92,13 +92,16 @@ function byOverlap(first: TablePart, later: TablePart, shift: number): Placing {
   return (cell) => (fits ? { ...cell, left: places[cell.left] ?? 0, right: places[cell.right] ?? 0 } : undefined);
 }
 
+/** A column that moves by less than one part in so many of the table's width is the same column, sized anew. */
+const DRIFT_PARTS = 12;
+
 /** Under the same header, or at the same width, columns may be sized anew on each page. */
 function isSameShape(first: TablePart, later: TablePart, repeatsHeader: boolean): boolean {
   if (first.columns.length !== later.columns.length) return false;
   const width = rightOf(first) - leftOf(first);
   const drift = (column: Column, index: number): number =>
     Math.abs(centreX(column) - leftOf(first) - (centreX(later.columns[index] ?? column) - leftOf(later)));
-  return repeatsHeader || first.columns.every((column, index) => drift(column, index) < width / 12);
+  return repeatsHeader || first.columns.every((column, index) => drift(column, index) < width / DRIFT_PARTS);
 }
 
 /** The rows that `later` adds to the table that begins with `first`, if it is the same table. */

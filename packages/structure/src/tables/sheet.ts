@@ -48,6 +48,9 @@ export function isDrawnOn({ drawings }: Sheet, area: Rect): boolean {
   return countOf(near, isCurve) > 0;
 }
 
+/** Enough of the body to meet the header's shade again, if that is only one of the stripes. */
+const RUNS_SAMPLED = 4;
+
 /** Whether the header is bold or shaded where the body is not. A few runs stand for each. */
 export function standsOut(header: TextRun[], body: TextRun[], { shades }: Sheet): boolean {
   const shadeOf = (run: TextRun): string | undefined =>
@@ -58,7 +61,7 @@ export function standsOut(header: TextRun[], body: TextRun[], { shades }: Sheet)
   if (!last) return false;
   if (header.every((run) => run.bold) && !body.every((run) => run.bold)) return true;
   const shade = shadeOf(last);
-  const below = body.filter((run) => overlapX(run, last) > 0).slice(0, 4);
+  const below = body.filter((run) => overlapX(run, last) > 0).slice(0, RUNS_SAMPLED);
   return shade !== undefined && below.every((run) => shadeOf(run) !== shade);
 }
 

@@ -28,14 +28,19 @@ const LEAST_LINES_BESIDE_INSET = 5;
 const INSET_SHARE = 0.7;
 const OTHER_SIZE = 0.1;
 
+/** In ems: the lines of a paragraph are longer than most cells, and follow each other more closely than spaced rows. */
+const PROSE_LINE = { shortest: 10, widestPitch: 2 };
+/** In points: the lines of a column begin this near each other, and justified ones are this alike in width. */
+const FLUSH = { start: 3, width: 1 };
+
 function proseStacks(lines: PhraseLine[], width: number): Stack[] {
   const isColumnWide = (phrase: Phrase): boolean =>
     widthOf(phrase) > NARROWEST_COLUMN * width &&
     widthOf(phrase) < WIDEST_COLUMN * width &&
-    widthOf(phrase) > 10 * phrase.size;
+    widthOf(phrase) > PROSE_LINE.shortest * phrase.size;
   const candidates = lines.flatMap((line) => line.phrases.filter(isColumnWide));
   const stacks: Stack[] = [];
-  for (const flush of clusters(candidates, (phrase) => phrase.x0, 3)) {
+  for (const flush of clusters(candidates, (phrase) => phrase.x0, FLUSH.start)) {
     let previous: Phrase | undefined;
     for (const phrase of flush.sort((a, b) => a.y0 - b.y0)) {
       const [narrower, wider] = [
@@ -44,8 +49,9 @@ function proseStacks(lines: PhraseLine[], width: number): Stack[] {
       ];
       const runsOn = hasCjk(phrase.text)
         ? wider - narrower < phrase.size
-        : narrower > FULL_LINE * wider && (startsInLowerCase(phrase.text) || wider - narrower < 1);
-      if (previous && runsOn && phrase.y0 - previous.y0 < 2 * phrase.size) stacks.at(-1)?.push(phrase);
+        : narrower > FULL_LINE * wider && (startsInLowerCase(phrase.text) || wider - narrower < FLUSH.width);
+      if (previous && runsOn && phrase.y0 - previous.y0 < PROSE_LINE.widestPitch * phrase.size)
+        stacks.at(-1)?.push(phrase);
       else stacks.push([phrase]);
       previous = phrase;
     }
@@ -84,13 +90,16 @@ function gutterOf(prose: Phrase[], lines: PhraseLine[]): number | undefined {
   return undefined;
 }
 
+/** In points: what reaches less far past the gutter only touches it. */
+const CROSSING = 2;
+
 /** Stretches of lines that neither text nor a rule across the gutter interrupts. */
 function stretchesAlong(
   gutter: number,
   lines: PhraseLine[],
   sheet: Sheet,
 ): { lines: PhraseLine[]; ruledAbove: boolean }[] {
-  const crosses = (x0: number, x1: number): boolean => x0 < gutter - 2 && x1 > gutter + 2;
+  const crosses = (x0: number, x1: number): boolean => x0 < gutter - CROSSING && x1 > gutter + CROSSING;
   const isCrossing = (line: PhraseLine): boolean => line.phrases.some(({ x0, x1 }) => crosses(x0, x1));
   const stretches: { lines: PhraseLine[]; ruledAbove: boolean }[] = [];
   lines.forEach((line, index) => {
