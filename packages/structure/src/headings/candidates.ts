@@ -44,6 +44,8 @@ export const MUCH_LARGER = 1.3;
 /** The size of a chapter's title or number. */
 export const DISPLAY = 1.5;
 const SMALLER = 0.88;
+/** The contrast of bold or clearly larger type, which needs no other sign to stand out. */
+export const CLEAR_CONTRAST = 2;
 /** The lines of one heading are at most this many ems apart. */
 const WRAP_GAP = 0.9;
 /** And this many, where only their places say that they belong together. */
@@ -98,7 +100,9 @@ function continues(next: Candidate, before: Candidate, column: Rect): boolean {
     const isLesser = next.size <= before.size && before.traits.capitals && !next.traits.capitals;
     if (numbering.scheme === "part" && isLesser) return false;
     const isAlike = next.face === before.face && !endsWithStop(next.text);
-    return numbering.named ? next.contrast >= 2 || isAlike : before.size >= DISPLAY && next.size >= CLEARLY_LARGER;
+    return numbering.named
+      ? next.contrast >= CLEAR_CONTRAST || isAlike
+      : before.size >= DISPLAY && next.size >= CLEARLY_LARGER;
   }
   if (isNumbered || isFilingTitle(next.text) || next.face !== before.face || before.contrast < 1) return false;
   // Chinese text is widely spaced, and has no capitals to show where a line goes on.
@@ -141,8 +145,8 @@ function describeLines(lines: Line[], place: Place, typography: Typography): Can
     underlined,
   ];
   const contrast =
-    (larger >= CLEARLY_LARGER ? 2 : larger >= SLIGHTLY_LARGER ? 1 : 0) +
-    (style.bold && !(body.bold && local.bold) ? 2 : 0) +
+    contrastOfSize(larger) +
+    (style.bold && !(body.bold && local.bold) ? CLEAR_CONTRAST : 0) +
     marks.filter(Boolean).length;
   const isBelow = before?.block.page === source.number && before.block.kind !== "furniture" && before.y0 < box.y0;
   const face = faceOf(style) + (rest ? " run-in" : "");
@@ -170,17 +174,28 @@ function describeLines(lines: Line[], place: Place, typography: Typography): Can
   };
 }
 
+function contrastOfSize(larger: number): number {
+  if (larger >= CLEARLY_LARGER) return CLEAR_CONTRAST;
+  return larger >= SLIGHTLY_LARGER ? 1 : 0;
+}
+
+/** In ems: a centred line stands further in than a paragraph's indent, with margins that are about equal. */
+const CENTRED = { indent: 3, tolerance: 2 };
+
 function isCentred(box: Rect, column: Rect, size: number): boolean {
   const [left, right] = [box.x0 - column.x0, column.x1 - box.x1];
-  return left > 3 * size && Math.abs(left - right) < 2 * size;
+  return left > CENTRED.indent * size && Math.abs(left - right) < CENTRED.tolerance * size;
 }
+
+/** In ems from the baseline: a higher rule strikes the text out, and a lower one is a border. */
+const UNDERLINE = { above: 0.1, below: 0.35 };
 
 /** A rule under the whole column is a border, not an underline. */
 function isUnderlined({ x0, x1, baseline, size }: Line, rules: Rect[]): boolean {
   return rules.some(
     (rule) =>
-      rule.y0 > baseline - 0.1 * size &&
-      rule.y1 < baseline + 0.35 * size &&
+      rule.y0 > baseline - UNDERLINE.above * size &&
+      rule.y1 < baseline + UNDERLINE.below * size &&
       Math.abs(rule.x1 - x1) < size &&
       rule.x0 > x0 - size &&
       rule.x0 < (x0 + x1) / 2,

@@ -29,6 +29,14 @@ const NUMBER_GAP = 0.9;
 const SAME_BASELINE = 0.4;
 /** In characters: what is shorter, such as "Chapter 12", is an entry's own number and not a whole entry. */
 const SHORTEST_ENTRY = 12;
+/** In characters: no word for "Contents" is as long, even spaced out. */
+const LONGEST_TITLE = 40;
+/** Share of the page's width: a second column begins at about the middle. */
+const SECOND_COLUMN = 0.45;
+/** In ems: runs that stand closer are parts of one word. */
+const WORD_GAP = 0.1;
+/** In characters: how much of a row's end the patterns below need to see. */
+const TAIL = { number: 12, leader: 8 };
 const PAGE_NUMBER = /(?:^|(?<=[\s.…·_]))(?:(\d{1,4})|[ivx]{1,6}|[IVX]{1,4}|[A-Z\d]{1,2}-\d{1,3})$/;
 const LEADER = /(?:[.·_…．‥⋯-]\s?){3}$|…\s?$/;
 
@@ -40,7 +48,11 @@ export function findContentsPages(pages: LaidOutPage[]): ContentsPage[] {
     const isLink = (block: Rect): boolean =>
       source.links.some((link) => overlapX(link, block) > 0 && overlapY(link, block) > 0);
     const title = blocks.find(
-      (block) => block.kind !== "furniture" && block.text.length < 40 && isContentsTitle(block.text) && !isLink(block),
+      (block) =>
+        block.kind !== "furniture" &&
+        block.text.length < LONGEST_TITLE &&
+        isContentsTitle(block.text) &&
+        !isLink(block),
     );
     const isTitled = title !== undefined;
     const follows = found.at(-1)?.page === source.number - 1;
@@ -78,7 +90,7 @@ function rowsOf({ runs, links, width }: PositionedPage): ContentsRow[] {
       overlapY(link, row) > (row.y1 - row.y0) / 2 && overlapX(link, row) > row.y1 - row.y0;
     row.linked = links.find(covers)?.to_page;
   }
-  const isRight = (row: ContentsRow): boolean => row.x0 > 0.45 * width && row.text !== "";
+  const isRight = (row: ContentsRow): boolean => row.x0 > SECOND_COLUMN * width && row.text !== "";
   const hasTwoColumns = rows.filter((row) => isRight(row) && row.printed).length >= FEWEST_ENTRIES;
   return hasTwoColumns ? [...rows.filter((row) => !isRight(row)), ...rows.filter(isRight)] : rows;
 }
@@ -102,10 +114,10 @@ function readRow(runs: TextRun[]): ContentsRow {
     const [before, run] = [runs[index - 1], runs[index]];
     return before && run ? (run.x0 - before.x1) / run.size : 0;
   };
-  const whole = runs.map(({ text }, index) => (gapBefore(index) > 0.1 ? ` ${text}` : text)).join("");
-  const number = PAGE_NUMBER.exec(whole.slice(-12));
+  const whole = runs.map(({ text }, index) => (gapBefore(index) > WORD_GAP ? ` ${text}` : text)).join("");
+  const number = PAGE_NUMBER.exec(whole.slice(-TAIL.number));
   const title = number ? whole.slice(0, -number[0].length) : whole;
-  const hasLeader = LEADER.test(title.slice(-8));
+  const hasLeader = LEADER.test(title.slice(-TAIL.leader));
   const isApart = runs.at(-1)?.text === number?.[0] && gapBefore(runs.length - 1) > NUMBER_GAP;
   const hasNumber =
     number && (hasLeader || isApart) && /\p{L}/u.test(title) && (hasLeader || !/\d[,.)%]?\d* $/.test(title));

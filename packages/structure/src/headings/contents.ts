@@ -1,7 +1,7 @@
 import { overlapY, unionOf } from "@deepread/core";
 import { Tally } from "../collections.ts";
 import type { LaidOutPage } from "../layout/model.ts";
-import type { Candidate } from "./candidates.ts";
+import { type Candidate, CLEAR_CONTRAST } from "./candidates.ts";
 import { type ContentsPage, type ContentsRow, findContentsPages } from "./contents-pages.ts";
 import { TitleIndex } from "./title-index.ts";
 import { isCaption, isContentsTitle } from "./wording.ts";
@@ -26,6 +26,8 @@ const MOST_ROWS = 3;
 /** A page is taken for contents when this share of its entries, and this many, are found as lines elsewhere. */
 const FOUND_SHARE = 0.35;
 const FEWEST_FOUND = 3;
+/** In heights of its own row: a title further above the first entry is no part of the list. */
+const FARTHEST_ABOVE = 3;
 
 /** Finds the printed contents, and the heading that each entry points to. */
 export function readContents(pages: LaidOutPage[], candidates: Candidate[]): Contents {
@@ -50,11 +52,14 @@ export function readContents(pages: LaidOutPage[], candidates: Candidate[]): Con
 
     const area = unionOf(members.map(({ row }) => row));
     // "Part I" or a chapter's title, with no page number, often stands above the first entry that has one.
-    const above = found.findLast(({ row }) => row.y1 <= area.y0 + 1 && area.y0 - row.y1 < 3 * (row.y1 - row.y0));
+    const above = found.findLast(
+      ({ row }) => row.y1 <= area.y0 + 1 && area.y0 - row.y1 < FARTHEST_ABOVE * (row.y1 - row.y0),
+    );
     area.y0 = title && title.y0 < area.y0 ? title.y1 : (above?.row.y0 ?? area.y0);
     for (const candidate of own) {
       const isListTitle = isContentsTitle(candidate.text) || /^list of (?:figures|tables)$/i.test(candidate.text);
-      if (overlapY(candidate, area) > 0 && !(isListTitle && candidate.contrast >= 2)) contents.entries.add(candidate);
+      if (overlapY(candidate, area) > 0 && !(isListTitle && candidate.contrast >= CLEAR_CONTRAST))
+        contents.entries.add(candidate);
     }
     const within = entries.filter(({ row, text }) => overlapY(row, area) > 0 && !isCaption(text));
     contents.entryCount += within.filter(({ row }) => row.printed).length;

@@ -9,6 +9,8 @@ const PRINTED_SHARE = 0.6;
 /** Tags are sound when most of what they call a heading reads as one. */
 const TITLE_SHARE = 0.7;
 const FEWEST = 3;
+/** Headings in more sizes than this are not all of one level. */
+const MOST_SIZES_IN_LEVEL = 2;
 
 /** The headings that sound bookmarks name, with their levels; none if the bookmarks are junk. */
 export function levelsFromBookmarks(bookmarks: Bookmark[], candidates: Candidate[]): Map<Candidate, number> {
@@ -43,7 +45,7 @@ export function taggedHeadings(candidates: Candidate[]): Candidate[] {
 function contradictsNumbers(levels: Map<Candidate, number>): boolean {
   const depths = new Set([...levels.keys()].map(({ numbering }) => numbering?.path.length ?? 1));
   const sizes = new Set([...levels.keys()].map(({ size }) => size));
-  return new Set(levels.values()).size === 1 && (depths.size > 1 || sizes.size > 2);
+  return new Set(levels.values()).size === 1 && (depths.size > 1 || sizes.size > MOST_SIZES_IN_LEVEL);
 }
 
 /**

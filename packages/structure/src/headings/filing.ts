@@ -14,6 +14,14 @@ const FORM = /^(?:annual report on )?form\s+(?:10-?[KQ]|20-?F|8-?K)(?:\/A)?$/i;
 const PIECES_TO_TABLE = 6;
 /** And no more than the page's header, the Item's heading and the company's name stand above the title. */
 const PIECES_ABOVE = 5;
+/** An exhibit's number has little but the page's header above it; further down it is a reference. */
+const PIECES_ABOVE_EXHIBIT = 3;
+/** A Part's first Item follows within this many pieces, which leaves room for a preamble. */
+const PIECES_TO_ITEM = 12;
+/** The statements stand within this many pages before their Notes. */
+const STATEMENT_PAGES = 12;
+/** The last Item of a 10-K, "Form 10-K Summary". */
+const LAST_ITEM = 16;
 const FEWEST_NOTES = 3;
 const NAMED_WEIGHT = 5;
 
@@ -31,7 +39,7 @@ export function levelsOfFiling(all: Candidate[], pieces: Piece[]): Map<Candidate
   if (start === undefined || end === undefined) return levels;
   for (const item of items) levels.set(item, LEVEL.item);
   const opensItem = (part: Candidate): boolean =>
-    items.some(({ first }) => first > part.last && first < part.last + 12);
+    items.some(({ first }) => first > part.last && first < part.last + PIECES_TO_ITEM);
   const parts = printed.filter((candidate) => isDivision(candidate, "part") && opensItem(candidate));
   for (const part of longestAscent(parts)) levels.set(part, LEVEL.part);
 
@@ -63,6 +71,14 @@ function isDivision({ numbering, contrast, rest, text }: Candidate, scheme: stri
   return contrast > 0 || (!rest && (numbering.title === "" || isTitleCase(numbering.title.replace(/\(.*/, ""))));
 }
 
+/** An Item in a running header counts for less than one in the text. Contrast, up to a point, only adds a fraction. */
+const ITEM_WEIGHT = { furniture: 0.5, mostContrast: 3, contrastPerItem: 10 };
+
+const weightOf = ({ kind, contrast }: Candidate): number =>
+  kind === "furniture"
+    ? ITEM_WEIGHT.furniture
+    : 1 + Math.min(contrast, ITEM_WEIGHT.mostContrast) / ITEM_WEIGHT.contrastPerItem;
+
 /** The heaviest run of rising numbers: it leaves out references to Items, and an index of them. */
 function longestAscent(candidates: Candidate[]): Candidate[] {
   const orderOf = ({ numbering }: Candidate): number => (numbering?.path[0] ?? 0) + (numbering?.path[1] ?? 0) / 1000;
@@ -76,7 +92,7 @@ function longestAscent(candidates: Candidate[]): Candidate[] {
       const mayFollow = last && (orderOf(last) < orderOf(candidate) || isQuarterly(last, candidate));
       if (mayFollow && option.weight > before.weight) before = option;
     }
-    const weight = before.weight + (candidate.kind === "furniture" ? 0.5 : 1 + Math.min(candidate.contrast, 3) / 10);
+    const weight = before.weight + weightOf(candidate);
     const order = orderOf(candidate);
     if (weight > (best.get(order)?.weight ?? 0)) best.set(order, { run: [...before.run, candidate], weight });
   }
@@ -90,7 +106,8 @@ function closingDivisions(candidates: Candidate[], pieces: Piece[]): Candidate[]
     const { text, kind } = candidate;
     const isExhibit = /^exhibit\s*\(?\d\S*(?: ?\(\w+\))*$/i.test(text);
     const isSignatures = /^signatures?$/.test(fold(text)) && seen.size === 0 && kind !== "furniture";
-    if (!(isSignatures || (isExhibit && isNearTop(candidate, pieces, 3))) || seen.has(fold(text))) return false;
+    if (!(isSignatures || (isExhibit && isNearTop(candidate, pieces, PIECES_ABOVE_EXHIBIT))) || seen.has(fold(text)))
+      return false;
     seen.add(fold(text));
     return true;
   });
@@ -107,7 +124,7 @@ function pinFinancialStatements(candidates: Candidate[], pieces: Piece[], levels
   const statements = titles.filter((title) => isStatementTitle(title.text) && leadsToTable(title));
   // The notes follow the statements, whose titles are also printed over extracts elsewhere.
   const precede = (notes: Candidate): Candidate[] =>
-    statements.filter(({ first, page }) => first < notes.first && page > notes.page - 12);
+    statements.filter(({ first, page }) => first < notes.first && page > notes.page - STATEMENT_PAGES);
   const notesTitle = titles.find((title) => isNotesTitle(title.text) && precede(title).length >= 2);
   const primary = notesTitle
     ? precede(notesTitle)
@@ -130,7 +147,8 @@ function pinFinancialStatements(candidates: Candidate[], pieces: Piece[], levels
   );
   // Statements bound in after the last Item or the signatures are no part of either.
   const isBoundIn =
-    holder && (holder.numbering ? holder.numbering.scheme === "item" && lastValue(holder.numbering) === 16 : true);
+    holder &&
+    (holder.numbering ? holder.numbering.scheme === "item" && lastValue(holder.numbering) === LAST_ITEM : true);
   const level = isBoundIn ? LEVEL.part : LEVEL.statement;
   for (const title of [...reports, ...distinct, ...(notesTitle ? [notesTitle] : [])]) levels.set(title, level);
   for (const note of notes) levels.set(note, notesTitle ? LEVEL.note : level);

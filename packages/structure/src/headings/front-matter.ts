@@ -1,6 +1,6 @@
 import { estimateTokens } from "@deepread/core";
 import { maxBy } from "../collections.ts";
-import type { Candidate } from "./candidates.ts";
+import { type Candidate, CLEAR_CONTRAST } from "./candidates.ts";
 import type { Piece } from "./pieces.ts";
 import { isAbstract, isCaption, isNoTitle, isOuterMatter } from "./wording.ts";
 
@@ -33,6 +33,13 @@ const COVER_PIECES = 60;
 const NAME_LABEL = /\(?exact name of registrant.*/i;
 const COMPANY = /^.{2,60}\b(?:inc|corp|corporation|company|plc|ltd)\.?$/i;
 
+/** Relative to the body text: smaller type is a note or a header, however it stands out. */
+const SMALLEST_TITLE = 0.95;
+/** Fewer tokens are about one word. */
+const LOGO_TOKENS = 3;
+/** What a line's size counts for, where its place or its brevity speaks against it as the title. */
+const DISCOUNT = { laterPage: 0.6, furniture: 0.7, logo: 0.5 };
+
 /** The most prominent line of the first page that has one. */
 export function findTitle(candidates: Candidate[], headings: Set<Candidate>, pieces: Piece[]): Title | undefined {
   const firstPage = pieces.find(({ lines }) => lines.length > 0)?.block.page ?? 1;
@@ -51,15 +58,15 @@ export function findTitle(candidates: Candidate[], headings: Set<Candidate>, pie
       ({ text, rest, size, contrast, first, lines, numbering }) =>
         !rest &&
         !lines[0]?.runs[0]?.angle &&
-        (size >= TITLE_SIZE || (contrast >= 1 && first < FIRST_PIECES && size > 0.95)) &&
+        (size >= TITLE_SIZE || (contrast >= 1 && first < FIRST_PIECES && size > SMALLEST_TITLE)) &&
         !(isNoTitle(text) || isCaption(text) || isOuterMatter(text) || COVER_FORMULA.test(text)) &&
         !(numbering && !numbering.named && numbering.path[0] === 1),
     );
   const merit = ({ size, page, kind, text }: Candidate): number =>
     size *
-    (page === firstPage ? 1 : 0.6) *
-    (kind === "furniture" ? 0.7 : 1) *
-    (estimateTokens(text) < 3 && size > LOGO_SIZE ? 0.5 : 1);
+    (page === firstPage ? 1 : DISCOUNT.laterPage) *
+    (kind === "furniture" ? DISCOUNT.furniture : 1) *
+    (estimateTokens(text) < LOGO_TOKENS && size > LOGO_SIZE ? DISCOUNT.logo : 1);
   const candidate = maxBy(options, merit);
   return (
     candidate && {
@@ -111,7 +118,7 @@ export function withoutFrontMatter(
 ): Candidate[] {
   if (!title) return headings;
   if (headings.length === 0)
-    return title.candidate.kind === "text" && title.candidate.contrast >= 2 ? [title.candidate] : [];
+    return title.candidate.kind === "text" && title.candidate.contrast >= CLEAR_CONTRAST ? [title.candidate] : [];
   const { page, last } = title.candidate;
   const prose = pieces.findIndex(
     ({ block, text }, index) =>

@@ -28,6 +28,8 @@ const SIBLING_SIZES = 1.15;
 
 /** In points: entries of the contents that begin further apart are of different levels. */
 const INDENT = 6;
+/** In points: entries further apart than this stand in different columns, or are centred. */
+const DEEPEST_INDENT = 10 * INDENT;
 
 /** From the outermost, the order in which schemes nest when nothing else tells. */
 const SCHEME_ORDER = [
@@ -197,7 +199,7 @@ class Nesting {
       const areAlike = heading.look === other.look;
       if (areAlike && !isIndented && !heading.numbering !== !other.numbering) return "beside";
       const mayTell = isIndented && !heading.numbering && !other.numbering && heading.size === other.size;
-      return mayTell && Math.abs(own.indent - others.indent) < 10 * INDENT
+      return mayTell && Math.abs(own.indent - others.indent) < DEEPEST_INDENT
         ? bySign(others.indent - own.indent)
         : "unknown";
     }

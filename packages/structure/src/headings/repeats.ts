@@ -8,6 +8,8 @@ const PAGE_STEP = 2;
 const HEADER_PRINTINGS = 10;
 /** Only this many pieces, furniture aside, stand above a heading that is repeated at the top of a page. */
 const TOP_PIECES = 2;
+/** Bounds the look back for them, with room for the furniture. */
+const LOOK_BACK = 4 * TOP_PIECES;
 /** "Example:" printed this often is a label of the text that follows, and would only crowd the contents. */
 const STOCK_LABEL_PRINTINGS = 5;
 
@@ -30,7 +32,7 @@ export function withStrayHeaders(pages: LaidOutPage[]): LaidOutPage[] {
 export function withoutRepeats(headings: Candidate[], known: Set<Candidate>, pieces: Piece[]): Candidate[] {
   const isAtTop = ({ first, page }: Candidate): boolean =>
     pieces
-      .slice(Math.max(0, first - 4 * TOP_PIECES), first)
+      .slice(Math.max(0, first - LOOK_BACK), first)
       .filter(({ block }) => block.page === page && block.kind !== "furniture").length <= TOP_PIECES;
   const printings = Map.groupBy(headings, ({ text }) => text);
   const isStockLabel = ({ text, numbering }: Candidate): boolean =>

@@ -12,6 +12,8 @@ export interface RunIn {
 const LONGEST_RUN_IN_TOKENS = 24;
 /** A lead without closing punctuation needs a gap of this many ems after it; a word space is a third of one. */
 const QUAD = 0.75;
+/** Fewer lines, all bold, are one heading, even with a full stop in it. */
+const BOLD_PARAGRAPH_LINES = 3;
 const CLOSED = /[.:：。—–]$/;
 const CLOSING = /^\s*[.:：。—–]/;
 
@@ -19,7 +21,7 @@ export function findRunIn(lines: Line[]): RunIn | undefined {
   const [first, second] = lines;
   if (!first) return undefined;
   const isBold = lines.every(({ runs }) => runs.every(({ bold }) => bold));
-  const cut = styledLead(first) ?? (isBold && lines.length < 3 ? undefined : numberedLead(first));
+  const cut = styledLead(first) ?? (isBold && lines.length < BOLD_PARAGRAPH_LINES ? undefined : numberedLead(first));
   if (cut) {
     const isBareNumber = parseNumbering(first.text.slice(0, cut))?.title === "";
     return isBareNumber && !second && readsAsTitle(first.text.slice(cut).trim()) ? undefined : splitAt(lines, 0, cut);

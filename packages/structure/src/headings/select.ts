@@ -1,6 +1,6 @@
 import { estimateTokens } from "@deepread/core";
 import { shareOf } from "../collections.ts";
-import { type Candidate, MUCH_LARGER } from "./candidates.ts";
+import { type Candidate, CLEAR_CONTRAST, MUCH_LARGER } from "./candidates.ts";
 import { isFirst } from "./numbering.ts";
 import type { Piece } from "./pieces.ts";
 import { linkSeries, runsOf, type Series } from "./series.ts";
@@ -15,6 +15,10 @@ const FEWEST_SLIGHT = 2;
 /** Unnumbered run-in headings count where there are this many, with this much text to each on average. */
 const FEWEST_RUN_INS = 4;
 const RUN_IN_TOKENS = 120;
+/** The count for one run-in stops here, so that a long stretch of text does not carry the average. */
+const MOST_GOVERNED_TOKENS = 3 * RUN_IN_TOKENS;
+/** Space above a run-in, in ems: with less, it is a bold phrase that happens to begin a line. */
+const RUN_IN_SET_OFF = 0.2;
 /** Plain numbered lines with less text than this between them, on average, are a list. */
 const SECTION_TOKENS = 25;
 /** Space above a heading, in ems, beyond what lines of a paragraph have. */
@@ -93,13 +97,16 @@ function isHeadingSeries(
     return (
       (title === "" && named) ||
       readsAsTitle(rest ? title.replace(/[.:：。—–]$/, "") : title) ||
-      (contrast >= 2 && !endsWithStop(title))
+      (contrast >= CLEAR_CONTRAST && !endsWithStop(title))
     );
   });
   if (titled < MAJORITY || (isList(run, textBetween) && !hasParent)) return false;
   const contrast = Math.min(...run.map((member) => member.contrast));
   if (run.length === 1)
-    return (hasParent && (contrast > 0 || isFirst(first.numbering))) || (isTelling && contrast >= 2 && !first.rest);
+    return (
+      (hasParent && (contrast > 0 || isFirst(first.numbering))) ||
+      (isTelling && contrast >= CLEAR_CONTRAST && !first.rest)
+    );
   if (first.rest) {
     const isLong = textBetween(first, last) / (run.length - 1) >= SECTION_TOKENS;
     // A few lettered paragraphs are a list; clauses that go on for pages are sections.
@@ -115,15 +122,15 @@ function isHeadingSeries(
 function headingsOfLook(alike: Candidate[], chosen: Set<Candidate>, around: Surroundings): Candidate[] {
   const isWorded = ({ text, numbering, contrast, size, traits }: Candidate): boolean => {
     const title = numbering?.title || text;
-    if (contrast < 2 && traits.underlined) return readsAsTitle(title.replace(/:$/, ""));
-    if (contrast < 2) return readsAsTitle(title) && !title.endsWith(":");
+    if (contrast < CLEAR_CONTRAST && traits.underlined) return readsAsTitle(title.replace(/:$/, ""));
+    if (contrast < CLEAR_CONTRAST) return readsAsTitle(title) && !title.endsWith(":");
     return !endsWithStop(title) || isTitleCase(title) || isCapitals(title) || size >= MUCH_LARGER;
   };
   const behaves = (candidate: Candidate): boolean =>
     chosen.has(candidate) ||
     (isWorded(candidate) &&
       opensText(candidate, around) &&
-      (candidate.contrast >= 2 || candidate.spaceAbove >= SET_OFF));
+      (candidate.contrast >= CLEAR_CONTRAST || candidate.spaceAbove >= SET_OFF));
   const distinct = alike.filter(({ contrast }) => contrast > 0);
   const behaving = distinct.filter(behaves);
   const share = behaving.length / (distinct.length || 1);
@@ -132,12 +139,15 @@ function headingsOfLook(alike: Candidate[], chosen: Set<Candidate>, around: Surr
     const { contrast, text, spaceAbove, traits } = candidate;
     if (isOuterMatter(text) && (contrast > 0 || traits.centred) && spaceAbove >= SET_OFF) return true;
     if (contrast === 0) return false;
-    if (isProven) return isWorded(candidate) && (contrast >= 2 || spaceAbove >= SET_OFF);
+    if (isProven) return isWorded(candidate) && (contrast >= CLEAR_CONTRAST || spaceAbove >= SET_OFF);
     // "Prerequisites" with one line under it, among fellows that have paragraphs.
-    const isBrief = contrast >= 2 && isWorded(candidate) && around.starts.get(candidate.last + 1)?.contrast === 0;
+    const isBrief =
+      contrast >= CLEAR_CONTRAST && isWorded(candidate) && around.starts.get(candidate.last + 1)?.contrast === 0;
     if (isBrief && share >= MAJORITY && behaving.length > FEWEST_SLIGHT) return true;
     if (!behaves(candidate)) return false;
-    return contrast >= 2 ? share >= MAJORITY / 2 : share >= CLEAR_MAJORITY && behaving.length >= FEWEST_SLIGHT;
+    return contrast >= CLEAR_CONTRAST
+      ? share >= MAJORITY / 2
+      : share >= CLEAR_MAJORITY && behaving.length >= FEWEST_SLIGHT;
   });
 }
 
@@ -145,11 +155,11 @@ function headingsOfLook(alike: Candidate[], chosen: Set<Candidate>, around: Surr
 function runInHeadings(alike: Candidate[], { pieces, starts }: Surroundings): Candidate[] {
   const leads = alike.filter(
     ({ text, numbering, style, spaceAbove }) =>
-      !numbering && style.bold && spaceAbove > 0.2 && readsAsTitle(text.replace(/[.:：。—–]$/, "")),
+      !numbering && style.bold && spaceAbove > RUN_IN_SET_OFF && readsAsTitle(text.replace(/[.:：。—–]$/, "")),
   );
   const governed = ({ first }: Candidate): number => {
     let tokens = estimateTokens(pieces[first]?.text ?? "");
-    for (let at = first + 1; at < pieces.length && !starts.get(at)?.contrast && tokens < 3 * RUN_IN_TOKENS; at++) {
+    for (let at = first + 1; at < pieces.length && !starts.get(at)?.contrast && tokens < MOST_GOVERNED_TOKENS; at++) {
       tokens += estimateTokens(pieces[at]?.text ?? "");
     }
     return tokens;

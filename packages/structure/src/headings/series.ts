@@ -81,6 +81,9 @@ function linkParents<T extends Numbered>(items: T[]): Map<T, T> {
   return parent;
 }
 
+/** "1.0" is a subsection when fewer than one in so many of the chapters with subsections have a ".0". */
+const CHAPTERS_PER_ZERO = 3;
+
 /**
  * Reads "I", "V" and "(i)" as letters where the letter before them is the last one seen and no "II" follows, and "1.0"
  * as a subsection where the other chapters are not written so.
@@ -91,7 +94,8 @@ export function settleNumbers<T extends Pick<Numbered, "numbering">>(items: T[])
   const settled = new Map<Numbering, Numbering>();
   const chaptersWith = (test: (numbering: Numbering) => boolean): number =>
     new Set(numbered.filter((numbering) => test(numbering) && numbering.title !== "").map(({ path }) => path[0])).size;
-  const zeroIsChild = 3 * chaptersWith(({ mark }) => mark === ".0") < chaptersWith(({ scheme }) => scheme === "1.1");
+  const zeroIsChild =
+    CHAPTERS_PER_ZERO * chaptersWith(({ mark }) => mark === ".0") < chaptersWith(({ scheme }) => scheme === "1.1");
   numbered.forEach((numbering, index) => {
     if (numbering.mark === ".0" && zeroIsChild) {
       settled.set(numbering, { ...numbering, scheme: "1.1", path: [...numbering.path, 0], mark: undefined });

@@ -1,7 +1,7 @@
 import { estimateTokens } from "@deepread/core";
 import { opensWithRaisedMark } from "../layout/marks.ts";
 import type { Line } from "../layout/model.ts";
-import { type Candidate, MUCH_LARGER, SLIGHTLY_LARGER } from "./candidates.ts";
+import { type Candidate, CLEAR_CONTRAST, MUCH_LARGER, SLIGHTLY_LARGER } from "./candidates.ts";
 import type { Piece } from "./pieces.ts";
 import { breaksOff, endsWithStop, isCaption, isContinuation, isLabel, isNoTitle } from "./wording.ts";
 
@@ -19,6 +19,10 @@ const LOOK_AHEAD = 6;
 /** In ems. */
 const COLUMN_GAP = 2.5;
 const LONGEST_UNNUMBERED_TOKENS = 40;
+/** Small type needs more than bold alone, which labels and table heads have too. */
+const SMALL_TYPE_CONTRAST = 3;
+/** A heading larger by this factor opens a higher section, and the text after it is its own. */
+const OUTRANKING_SIZE = 1.1;
 const SIGNATURE_LINE = /^(?:Dated?:.{0,30})?(?:By:|(?:By )?\/s\/)/i;
 
 /** Rules out what only a bookmark or the contents could make a heading. */
@@ -35,8 +39,9 @@ export function mayBeHeading(candidate: Candidate, { pieces }: Surroundings): bo
   // The numbered lines of an algorithm.
   if (/^\d+: /.test(text)) return false;
   const isDotted = numbering !== undefined && numbering.path.length > 1;
-  if (isDotted && contrast >= 2) return /\p{L}/u.test(title);
-  if (isNoTitle(title) || breaksOff(title) || (isSmall && !(style.bold && numbering) && contrast < 3)) return false;
+  if (isDotted && contrast >= CLEAR_CONTRAST) return /\p{L}/u.test(title);
+  if (isNoTitle(title) || breaksOff(title) || (isSmall && !(style.bold && numbering) && contrast < SMALL_TYPE_CONTRAST))
+    return false;
   if (/^\p{Ll}+(?![\p{L}\d])/u.test(title) && candidate.size < MUCH_LARGER && !isDotted) return false;
   if (!numbering && estimateTokens(text) > LONGEST_UNNUMBERED_TOKENS) return false;
   const next = pieces[candidate.last + 1];
@@ -80,8 +85,8 @@ export function opensText(candidate: Candidate, { pieces, starts }: Surroundings
     if (other && other.look === candidate.look && other.contrast > 0) {
       // "Risk Factors" may stand directly over "1. Market Risk" in the same type.
       if (other.numbering?.scheme === candidate.numbering?.scheme) return seen > 1;
-    } else if (other && other.size > candidate.size * 1.1 && other.contrast >= 2) return false;
-    const isProminent = other && other.contrast >= 2 && !other.rest;
+    } else if (other && other.size > candidate.size * OUTRANKING_SIZE && other.contrast >= CLEAR_CONTRAST) return false;
+    const isProminent = other && other.contrast >= CLEAR_CONTRAST && !other.rest;
     if (!isProminent && (kind === "list" || estimateTokens(piece.text) >= PARAGRAPH_TOKENS || endsWithStop(piece.text)))
       return true;
     seen++;

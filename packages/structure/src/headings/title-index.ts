@@ -1,6 +1,6 @@
 import { maxBy } from "../collections.ts";
 import { fold } from "../text.ts";
-import type { Candidate } from "./candidates.ts";
+import { type Candidate, CLEAR_CONTRAST } from "./candidates.ts";
 import { parseNumbering } from "./numbering.ts";
 import { titleKey } from "./wording.ts";
 
@@ -10,6 +10,9 @@ const MOST_PRINTINGS = 60;
 const ALIKE = 0.75;
 /** Beyond this, more contrast does not make one printing of a title likelier than an earlier one. */
 const ENOUGH_CONTRAST = 4;
+/** In units of contrast: the right number outweighs any look, and a run-in yields to a line of its own. */
+const NUMBER_BONUS = 10;
+const RUN_IN_PENALTY = 2;
 
 /** Finds the line that a bookmark or a contents entry names. */
 export class TitleIndex {
@@ -44,7 +47,7 @@ export class TitleIndex {
     return (
       this.best(title, equal.filter(isText)) ??
       this.best(title, free.filter(isText).filter(isAlike)) ??
-      equal.find(({ contrast }) => contrast >= 2)
+      equal.find(({ contrast }) => contrast >= CLEAR_CONTRAST)
     );
   }
 
@@ -52,7 +55,10 @@ export class TitleIndex {
   best(title: string, options: Candidate[]): Candidate | undefined {
     const number = numberOf(title);
     const merit = ({ text, contrast, rest, size }: Candidate): number =>
-      (number && numberOf(text) === number ? 10 : 0) + Math.min(contrast, ENOUGH_CONTRAST) + size - (rest ? 2 : 0);
+      (number && numberOf(text) === number ? NUMBER_BONUS : 0) +
+      Math.min(contrast, ENOUGH_CONTRAST) +
+      size -
+      (rest ? RUN_IN_PENALTY : 0);
     return maxBy(options, merit);
   }
 }

@@ -11,10 +11,13 @@ export const titleKey = (text: string): string => fold(withoutNumber(text));
 export const isCapitals = (text: string): boolean =>
   /\p{Lu}{3}/u.test(text) && !/\p{Ll}{2}|\p{Lo}/u.test(text.replace(/ \((?!\d{4}[^)]*\)\W+\p{L}).*$/u, ""));
 
+/** Share of the words: title case leaves a "with" or a "from" small. */
+const CAPITALISED_SHARE = 0.75;
+
 /** Most words of four letters or more begin with a capital. */
 export function isTitleCase(text: string): boolean {
   const words = text.match(/\p{L}{4,}/gu) ?? [];
-  return words.length > 0 && words.filter((word) => /^\p{Lu}/u.test(word)).length >= 0.75 * words.length;
+  return words.length > 0 && words.filter((word) => /^\p{Lu}/u.test(word)).length >= CAPITALISED_SHARE * words.length;
 }
 
 export const endsWithStop = (text: string): boolean =>
@@ -70,10 +73,15 @@ export const isContinuation = (text: string): boolean => CONTINUED.test(text);
 const NO_TITLE =
   /^[-–•◦▪■●○‣∙·*†‡©%]|^see |^(?:(?:fiscal )?years?|[\w-]+ (?:months|weeks)) ended|^(?:at|as of) \p{L}+ \d{1,2}\b|^(?:dollars |amounts |rupees |rs\. |[$€£¥] ?)?in (?:million|thousand|billion|crore|lakh|lac)s|^(?:dated|effective) as of|^for the .{0,30}ended|^<.*>$|^\[signatures? .*\]$|^[(（].*[)）]$|[=≤≥∑∈∀→←]|\S@\S|https?:|www\.|\.{5}|^\/s\/|^(?:by|name|title|date[d]?):|^(?:\p{L}+\.? \d{1,2},? |\d{1,2} \p{L}+ )\d{4}$/iu;
 
+/** Share of the characters: with fewer letters, a line is mostly figures and signs. */
+const LEAST_LETTER_SHARE = 0.45;
+
 /** Bullets, remarks in brackets, formulas, addresses, signatures, dates and rows of figures. */
 export function isNoTitle(text: string): boolean {
   const letters = text.match(/\p{L}/gu)?.length ?? 0;
   return (
-    !/\p{L}{3}|\p{Lo}\s*\p{Lo}|\p{Lu}[\p{Lu}\d]/u.test(text) || letters < 0.45 * text.length || NO_TITLE.test(text)
+    !/\p{L}{3}|\p{Lo}\s*\p{Lo}|\p{Lu}[\p{Lu}\d]/u.test(text) ||
+    letters < LEAST_LETTER_SHARE * text.length ||
+    NO_TITLE.test(text)
   );
 }
