@@ -19,7 +19,7 @@ const ROUND_SHARE = 0.5;
 const QUERY_CHARACTERS = 500;
 const MOST_FAULTS_TOLD = 5;
 /** Weak models go on in the tool's voice. Copied or made up, that is no answer, though its quotations may be real. */
-const IMITATED_RESULT = /^\s*<tool_response>/;
+const IMITATED_RESULT = /^\s*<tool_response>|<\/tool_response>\s*$/;
 
 /** How often the model is asked to mend each kind of fault. */
 const CORRECTIONS = { silence: 1, grounding: 1, value: 2 } as const;

@@ -58,8 +58,10 @@ describe("calls", () => {
     expect(JSON.parse(requests[1]!.body.messages[2].tool_calls[0].function.arguments)).toBeTypeOf("object");
   });
 
-  it("whose result the model only copies are not answered by that copy", async () => {
-    const copy = `<tool_response>\n${SALES}\n</tool_response>`;
+  it.each([
+    ["whole", `<tool_response>\n${SALES}\n</tool_response>`],
+    ["without the opening tag", `${SALES}\n</tool_response>`],
+  ])("whose result the model only copies, %s, are not answered by that copy", async (_, copy) => {
     const mended = await ask(inRounds(readSales, copy, SALES));
     expect([mended.answer, mended.requests[2]!.latest]).toEqual([SALES, expect.stringContaining("not an answer")]);
 
