@@ -28,6 +28,17 @@ describe("a paragraph", () => {
     expect(textsOf(flow)).toEqual([LONG, prose("Aside")]);
   });
 
+  it.each([
+    ["Ab", "left"],
+    ["שם", "right"],
+  ])("of %s without a full stop ends at an indent on the %s", (word, side) => {
+    const full = Array(16).fill(word).join(" ");
+    const indented = run(full.slice(3), side === "left" ? 65 : 50, 200);
+    const after = (opening: typeof indented) =>
+      textsOf(flowOf(page(lines(Array(4).fill(full), 50, 600)), page([opening, ...lines([full, full], 50, 212)])));
+    expect([after(run(full, 50, 200)).length, after(indented).length]).toEqual([1, 2]);
+  });
+
   it("ends with its last sentence", () => {
     const flow = flowOf(page(wrapped(prose("Alpha"), 50, 600, 240)), page(wrapped(prose("Beta"), 50, 200, 240)));
     expect(textsOf(flow)).toEqual([prose("Alpha"), prose("Beta")]);

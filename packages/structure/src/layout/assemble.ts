@@ -2,6 +2,7 @@ import { boxOf, type FlowItem, overlapX, type Paragraph, unionOf, widthOf } from
 import { joinTables } from "../tables/join-tables.ts";
 import { startsInLowerCase } from "../text.ts";
 import { type Joiner, joinerFor } from "./join-text.ts";
+import { isRightToLeft } from "./lines.ts";
 import { gatherLists } from "./lists.ts";
 import type { Block, OutlinedBlock, Passage } from "./model.ts";
 import { haveSameSize, MIN_INDENT } from "./paragraphs.ts";
@@ -95,9 +96,11 @@ function carriesOn(last: Block, next: Block): boolean {
       last.endsFull === true || (next.page > last.page && widthOf(last) > MIN_CUT_OFF_WIDTH * widthOf(last.column))
     );
 
-  const [end, start, second] = [last.lines.at(-1), next.lines[0], next.lines[1]];
+  const [end, start] = [last.lines.at(-1), next.lines[0]];
   if (!end || !start || !last.endsFull || SECTION_NUMBER.test(next.text) || CAPTION.test(next.text)) return false;
-  const isIndented = start.x0 - (second ?? start).x0 > MIN_INDENT * start.size;
+  const second = next.lines[1] ?? start;
+  const indent = isRightToLeft(start.runs) ? second.x1 - start.x1 : start.x0 - second.x0;
+  const isIndented = indent > MIN_INDENT * start.size;
   const isProse = widthOf(last) > MIN_PARAGRAPH_WIDTH * end.size && !/\d$/.test(last.text);
   return isProse && !isIndented && end.runs.at(-1)?.bold === start.runs[0]?.bold;
 }
