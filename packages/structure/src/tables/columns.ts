@@ -76,7 +76,7 @@ function mergeWhere(clusters: Cluster[], areOne: (a: Cluster, b: Cluster, shared
 }
 
 /** With amounts in fewer than one line of so many, a table is one of words. */
-const MOST_LINES_PER_AMOUNT = 3;
+export const MOST_LINES_PER_AMOUNT = 3;
 /** Two clusters are one column when phrases run across them so many times as often as they stand apart in them. */
 const BRIDGES_PER_GAP = 2;
 /** In ems: a label further from the stub's text heads an empty column of its own. */

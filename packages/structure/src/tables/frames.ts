@@ -58,7 +58,7 @@ function interrupts(lines: PhraseLine[], band: Rect): boolean {
     (lines[0]?.y0 ?? 0) - band.y0 > MOST_PADDING * em || band.y1 - (lines.at(-1)?.y1 ?? 0) > MOST_PADDING * em;
   return (
     isFarFromRules ||
-    countOf(lines, isProse) >= Math.min(2, lines.length + 1) ||
+    countOf(lines, isProse) >= 2 ||
     lines.some((line) => sticksOut(line) || isTableCaption(lineText(line)) || isFigureCaption(lineText(line)))
   );
 }

@@ -1,4 +1,5 @@
 import { countOf } from "../collections.ts";
+import { MOST_LINES_PER_AMOUNT } from "./columns.ts";
 import { isChart, isDiagram, isRagged, isScattered } from "./drawing-look-alikes.ts";
 import { type Evidence, FEW_COLUMNS } from "./evidence.ts";
 import { hasAmounts } from "./phrases.ts";
@@ -13,9 +14,6 @@ function leastRows(hasHeader: boolean, isBacked: boolean, withNeither: number): 
   return hasHeader || isBacked ? LEAST_ROWS.headedOrBacked : withNeither;
 }
 
-/** Amounts in fewer than one line of so many are numbers in the margin of a paragraph. */
-const MOST_LINES_PER_AMOUNT = 3;
-
 function isTooSlight({ rows, header, columns, isRuled, isNumeric, body, lines }: Evidence): boolean {
   const hasHeader = header.length >= 2;
   if (!isNumeric)
@@ -26,6 +24,7 @@ function isTooSlight({ rows, header, columns, isRuled, isNumeric, body, lines }:
   // The last row of a statement may stand alone on its page.
   if (sums >= 2 && columns.length > 2 && rows.every((row) => row.slice(1).every(({ text }) => isFigure(text))))
     return false;
+  // A number or two in the margin of a paragraph.
   if (!hasHeader && !isRuled && sums === 0 && countOf(lines, hasAmounts) < lines.length / MOST_LINES_PER_AMOUNT)
     return true;
   const isBacked = isRuled || sums > 0 || columns.length > FEW_COLUMNS;
