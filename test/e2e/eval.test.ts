@@ -1,4 +1,4 @@
-import { readFileSync } from "node:fs";
+import { readFileSync, rmSync } from "node:fs";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { type ChatServer, startChatServer } from "../support/chat-server.ts";
 import { Deployment, type Process } from "../support/deployment.ts";
@@ -124,4 +124,28 @@ test("a run that stops at its cap goes on from there", async () => {
     reused: done,
     strict_accuracy: 3 / 6,
   });
+});
+
+test("a page of a document without pages, and a misspelt column, are ignored aloud", async () => {
+  const rows = [
+    "question,answer,doc,evidence,page,evidense",
+    "What is the interest?,4.5%,loan.md,Interest runs at,1,x",
+  ];
+  const { json, stderr } = await deployment.run(["eval", deployment.file("gold/paged.csv", rows.join("\n")), "--json"]);
+  expect(json.methods.deepread.evidence_recall).toBe(1);
+  expect(stderr).toMatch(/not used: evidense[\s\S]*Ignoring 1 page label/);
+});
+
+test("its own corpus forgets a file that left the folder, and a named one is only asked", async () => {
+  deployment.file("moving/docs/stays.md", "The rent is 5.");
+  deployment.file("moving/docs/goes.md", "The fee is 7.");
+  const path = deployment.file("moving/gold.csv", "question,answer,evidence\nWhat is the fee?,7,The fee is 7.");
+  const recall = async (...flags: string[]) =>
+    (await deployment.run(["eval", path, "--json", ...flags])).json.methods.deepread.evidence_recall;
+  expect(await recall()).toBe(1);
+  rmSync(deployment.path("moving/docs/goes.md"));
+  expect(await recall()).toBe(0);
+
+  await deployment.run(["ingest", deployment.file("stays.md", "The fee is 7."), "--corpus", "mine"]);
+  expect(await recall("--corpus", "mine")).toBe(1);
 });

@@ -1,12 +1,15 @@
-import { parseRequest, questionSchema } from "@deepread/core";
+import { DeepreadError, parseRequest, questionSchema } from "@deepread/core";
 import { checkQuestion } from "@deepread/reader";
 import { digestOf } from "@deepread/store";
 import { z } from "zod";
+import { choicesIn } from "./strict/choices.ts";
+
+const pageSchema = z.coerce.number("it must be one whole number").int().min(1);
 
 const evidenceSchema = z
   .object({
     doc: z.string().nullable().default(null),
-    page: z.coerce.number().int().min(1).nullable().default(null),
+    page: pageSchema.nullable().default(null),
     text: z.string().nullable().default(null),
   })
   .refine(({ page, text }) => page !== null || text, "evidence needs a page or a text");
@@ -47,11 +50,13 @@ const labelsSchema = z.object({
   answerable: z.union([z.boolean(), z.stringbool()]).optional(),
   kind: textSchema.optional(),
   question_type: textSchema.optional(),
-  page: z.coerce.number().int().min(1).optional(),
+  page: pageSchema.optional(),
   evidence: z
     .preprocess(jsonIfList, z.union([z.string(), z.array(z.union([financeBenchEvidenceSchema, evidenceSchema]))]))
     .optional(),
 });
+
+export const LABEL_COLUMNS: string[] = Object.keys(labelsSchema.shape);
 
 function jsonIfList(value: unknown): unknown {
   try {
@@ -72,12 +77,15 @@ export function goldOf(row: number, values: Record<string, unknown>, question: o
   checkQuestion(asked);
   const given = Object.fromEntries(Object.entries(values).filter(([, value]) => value !== "" && value !== null));
   const { answer = "Not answerable", evidence, page = null, ...labels } = parseRequest(rowSchema, given);
+  const answerable = labels.answerable ?? !NO_ANSWER.test(answer);
+  if (answerable && asked.choices && !choicesIn(answer, asked.choices))
+    throw new DeepreadError("invalid_request", `its answer, "${answer}", is not among its choices`);
   const single = evidence || page ? [{ doc: null, page, text: typeof evidence === "string" ? evidence : null }] : [];
   return {
     id: labels.id ?? labels.financebench_id ?? String(row),
     asked,
     answer,
-    answerable: labels.answerable ?? !NO_ANSWER.test(answer),
+    answerable,
     kind: labels.kind ?? labels.question_type ?? null,
     evidence: Array.isArray(evidence) ? evidence : single,
   };

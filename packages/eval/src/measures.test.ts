@@ -11,5 +11,9 @@ const failed = result(false, { refused: null, error: { message: "No such documen
 
 test("a failed question is wrong, but makes no score for a judge that marked nothing", () => {
   expect(measuresOf([result(true), failed]).judged_accuracy).toBe(1 / 2);
-  expect(measuresOf([result(null), failed])).toMatchObject({ judged_accuracy: null, unjudged: 1 });
+  expect(measuresOf([result(null), failed])).toMatchObject({
+    judged_accuracy: null,
+    unjudged: 1,
+    judges: { judge: null },
+  });
 });

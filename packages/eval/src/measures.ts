@@ -11,9 +11,10 @@ export function measuresOf(results: Result[]): Measures {
   const citations = replied.flatMap((result) => result.citations);
   const strict = results.map((result) => result.strict);
   const checkable = results.filter((result) => result.checkable).map((result) => result.strict);
-  const judged = results.map((result) => result.judged);
   // Failed questions need no judge, and alone would make a judge that was down score 0%.
-  const decided = replied.length > 0 && replied.every((result) => result.judged === null) ? [] : judged;
+  const marksBy = (mark: (result: Result) => boolean | null): (boolean | null)[] =>
+    replied.length > 0 && replied.every((result) => mark(result) === null) ? [] : results.map(mark);
+  const decided = marksBy(({ judged }) => judged);
   const recalls = results.map((result) => result.evidence_recall);
   const costs = byModel.flatMap(({ cost }) => cost ?? []);
   const judges = keysIn(results.map(({ verdicts }) => verdicts));
@@ -38,8 +39,8 @@ export function measuresOf(results: Result[]): Measures {
     checkable_interval: intervalOf(checkable),
     judged_accuracy: mean(decided),
     judged_interval: intervalOf(decided),
-    unjudged: judges.length > 0 ? judged.filter((right) => right === null).length : 0,
-    judges: Object.fromEntries(judges.map((judge) => [judge, mean(results.map((each) => markOf(each, judge)))])),
+    unjudged: judges.length > 0 ? results.filter(({ judged }) => judged === null).length : 0,
+    judges: Object.fromEntries(judges.map((judge) => [judge, mean(marksBy((each) => markOf(each, judge)))])),
     ...agreementOf(replied, judges),
     with_evidence: recalls.filter((recall) => recall !== null).length,
     evidence_recall: mean(recalls),

@@ -60,8 +60,9 @@ async function runBatch(experiment: Experiment, method: string, reading: Reading
   // Nobody would resume it: the next run is a new batch, which reuses this one's answers.
   if (status === "paused") await operations.cancel(id);
   const stop = `${method} stopped after ${progress.done} of ${progress.total} questions.`;
-  const cause = waiting ?? error?.message ?? "";
-  throw new DeepreadError("cancelled", `${stop} ${cause} To go on, run this command again: its answers are kept.`);
+  const cause = (waiting ?? error?.message ?? "").replace(/ Resume it\b.*/, "");
+  const again = batch.fresh ? "again without --fresh" : "again";
+  throw new DeepreadError("cancelled", `${stop} ${cause} To go on, run this command ${again}: its answers are kept.`);
 }
 
 /** One line for each cause, however many questions it struck. */

@@ -1,5 +1,4 @@
 import { expect, test } from "vitest";
-import { majorityOf } from "./judge/panel.ts";
 import { intervalOf, kappaOf, signTest } from "./statistics.ts";
 
 const times = <T>(count: number, value: T): T[] => Array(count).fill(value);
@@ -25,9 +24,4 @@ test("kappa discounts agreement by chance", () => {
   ];
   expect(kappaOf(marks)).toBeCloseTo(0.4);
   expect(kappaOf(pairs(3, true, true))).toBeNull();
-});
-
-test("a majority stands only if no failed judge could have turned it", () => {
-  const of = (...marks: (boolean | null)[]) => majorityOf(marks.map((correct) => ({ correct, reason: "" })));
-  expect([of(true, true, null), of(true, false), of(true, null), of()]).toEqual([true, false, null, null]);
 });

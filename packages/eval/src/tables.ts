@@ -29,7 +29,10 @@ function linesOf(of: Measures): Line[] {
     ...of.agreements.map(
       ({ between, share, kappa }): Line => [
         `Agreement of ${between.join(" and ")}`,
-        shown(share, (known) => `${percent(known)}${kappa === null ? "" : `, κ ${kappa.toFixed(2)}`}`),
+        shown(
+          share,
+          (known) => `${percent(known)}${kappa === null ? "" : `, κ ${kappa.toFixed(2).replace("-0.00", "0.00")}`}`,
+        ),
       ],
     ),
     ["Strict accuracy", withInterval(of.strict_accuracy, of.strict_interval)],

@@ -1,16 +1,20 @@
 import { stat } from "node:fs/promises";
 import { dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
 import { DeepreadError, messageOf } from "@deepread/core";
-import { type Gold, goldOf } from "@deepread/eval";
-import { questionOf, readQuestionRows } from "@deepread/extract/rows/questions";
+import { type Gold, goldOf, LABEL_COLUMNS } from "@deepread/eval";
+import { questionOf, readQuestionRows, unusedColumnsOf } from "@deepread/extract/rows/questions";
 import type { SourceInput } from "@deepread/extract/sources/collect";
+import { tell } from "./output.ts";
 import { readUserFile } from "./user-files.ts";
 
 /** A row that cannot be scored is left out, and named in `problems`. */
 export async function readGold(path: string): Promise<{ gold: Gold[]; problems: string[] }> {
   const byId = new Map<string, Gold>();
   const problems: string[] = [];
-  for (const row of await readQuestionRows(await readUserFile(path), path)) {
+  const rows = await readQuestionRows(await readUserFile(path), path);
+  const unused = unusedColumnsOf(rows).filter((column) => !LABEL_COLUMNS.includes(column));
+  if (unused.length > 0) tell(`${path}: these columns are not used: ${unused.join(", ")}`);
+  for (const row of rows) {
     try {
       if ("error" in row) throw new Error(row.error);
       const gold = goldOf(row.row, row.values, questionOf(row));

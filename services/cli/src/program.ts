@@ -190,7 +190,7 @@ function addEvaluating(program: Command): void {
     .option("--docs <dir>", "the folder of documents (default: docs/ beside the questions)")
     .option(
       "--corpus <name>",
-      'the corpus to ingest into and ask. Without it, files that come with the questions get a corpus of their own, so that they replace none of yours; questions without files go to "default"',
+      'the corpus to ask, into which only --docs ingests. Without it, files that come with the questions get a corpus of their own, so that they replace none of yours; questions without files go to "default"',
     )
     .option("--sample <n>", "only so many questions, drawn by the seed", wholeNumber)
     .option("--seed <n>", "the seed of that draw (default: 0)", wholeNumber)

@@ -23,8 +23,8 @@ svg { font-size: 12px; fill: var(--ink); }
 .whisker { fill: none; stroke: var(--ink); }
 .m0 { fill: #4f86e8; } .m1 { fill: #4dbbc4; } .m2 { fill: #eda944; } .m3 { fill: #a689e0; } .m4 { fill: #9aa4b5; }
 table { width: 100%; border-collapse: collapse; font-size: 14px; font-variant-numeric: tabular-nums; }
-th, td { padding: 7px 16px; text-align: right; white-space: nowrap; }
-th:first-child { text-align: left; }
+th, td { padding: 7px 14px; text-align: right; white-space: nowrap; }
+th:first-child { text-align: left; white-space: normal; overflow-wrap: normal; }
 tbody th { font-weight: 400; }
 tbody tr, .question { border-top: 1px solid var(--line); }
 .question:first-child { border: 0; }

@@ -6,7 +6,7 @@ import { openDiskBlobs } from "@deepread/store";
 import { afterAll, expect, test } from "vitest";
 import { startChatServer } from "../../../../test/support/chat-server.ts";
 import { goldOf } from "../gold.ts";
-import { openPanel } from "./panel.ts";
+import { majorityOf, openPanel } from "./panel.ts";
 
 const folder = mkdtempSync(join(tmpdir(), "deepread-test-"));
 afterAll(() => rmSync(folder, { recursive: true }));
@@ -29,4 +29,15 @@ test("a judge goes on after refusing one answer, and is given up when it refuses
 test("a key alone names a server for the judges, as it does for the reader", () => {
   expect(() => panelWith({})).toThrow("--judge needs a server");
   expect(panelWith({ OPENAI_API_KEY: "key" })).toBeTypeOf("function");
+});
+
+test("a tie is wrong, and a failed judge leaves an answer out whichever way the others voted", () => {
+  const votes = [
+    [true, true, false],
+    [true, false],
+    [true, null],
+    [false, null],
+  ];
+  const decided = votes.map((each) => majorityOf(each.map((correct) => ({ correct, reason: "" }))));
+  expect(decided).toEqual([true, false, null, null]);
 });

@@ -43,10 +43,8 @@ export function openPanel(models: string[], settings: Settings, cache: BlobStore
     if (known) return known;
     const verdict = await askJudge(chat, messages, settings).catch((thrown: unknown): Verdict => {
       const { code, blame, message } = toDeepreadError(thrown);
-      const failure = {
-        correct: null,
-        reason: JUDGE_BASE_URL ? message.replace(/OPENAI_(?=BASE_URL|API_KEY)/g, "JUDGE_") : message,
-      };
+      const reason = JUDGE_BASE_URL ? message.replace(/OPENAI_(?=BASE_URL|API_KEY)/g, "JUDGE_") : message;
+      const failure = { correct: null, reason: reason.replaceAll("OPENAI_MODEL", "--judge") };
       const refusals = (refusalsInARow.get(chat) ?? 0) + Number(code === "model_rejected");
       refusalsInARow.set(chat, refusals);
       if (blame === "passing" || refusals >= MOST_REFUSALS) broken.set(chat, failure);
@@ -64,9 +62,8 @@ export function openPanel(models: string[], settings: Settings, cache: BlobStore
     );
 }
 
-/** More than half of the judges. Null when there are none, or those that failed could have turned it. */
+/** More than half of the judges. Null if any failed: keeping what the others happen to settle would bias the mean. */
 export function majorityOf(verdicts: Verdict[]): boolean | null {
-  const count = (correct: boolean): number => verdicts.filter((verdict) => verdict.correct === correct).length;
-  if (2 * count(true) > verdicts.length) return true;
-  return verdicts.length > 0 && 2 * count(false) >= verdicts.length ? false : null;
+  if (verdicts.length === 0 || verdicts.some(({ correct }) => correct === null)) return null;
+  return 2 * verdicts.filter(({ correct }) => correct).length > verdicts.length;
 }

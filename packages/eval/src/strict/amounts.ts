@@ -26,7 +26,8 @@ const ONES = "one two three four five six seven eight nine".split(" ");
 const TEENS = "ten eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen".split(" ");
 const WORDS = ["zero", ...ONES, ...TEENS];
 const TENS = "twenty thirty forty fifty sixty seventy eighty ninety".split(" ");
-const SPELLED = `(?:(?:${TENS.join("|")})(?:[- ](?:${ONES.join("|")}))?|${WORDS.join("|")})(?: hundred)?`;
+const BELOW_HUNDRED = `(?:(?:${TENS.join("|")})(?:[- ](?:${ONES.join("|")}))?|${WORDS.join("|")})`;
+const SPELLED = `${BELOW_HUNDRED}(?: hundred(?:(?: and)? ${BELOW_HUNDRED})?)?`;
 
 const SCALE = SCALES.map(([words]) => words).join("|");
 const CURRENCY = "(?:[$€£¥]|usd|eur|gbp)";
@@ -54,12 +55,21 @@ const LIST_MARKER = /^[ *#]*\d{1,2}[.)](?=[ *]+\S)/gm;
 const ROUNDER_SHARE = 0.01;
 /** From here up, "$382.00" is a whole number formatted as money. */
 const LEAST_FORMATTED = 100;
+/** From here up, a gold number may be written out in full although millions were asked for. */
+const LEAST_IN_FULL = 1e6;
 const FALL = /decreas|declin|drop|fell|loss|negative|\blower|\bdown|shr[aiu]nk|reduc|outflow|减少|下降/i;
 
 const scaleOf = (word: string | undefined): number | undefined =>
   SCALES.find(([words]) => new RegExp(`^(?:${words})$`).test(word ?? ""))?.[1];
 
-const plain = (text: string): string => text.normalize("NFKC").toLowerCase();
+/** A comma before three digits parts thousands; before one or two it is the decimal sign of much of Europe. */
+const DECIMAL_COMMA = /(?<![\d.,])(\d{1,3}(?:\.\d{3})+|\d+),(\d\d?)(?!\d|,\d)/g;
+
+const plain = (text: string): string =>
+  text
+    .normalize("NFKC")
+    .toLowerCase()
+    .replace(DECIMAL_COMMA, (_, whole: string, fraction: string) => `${whole.replaceAll(".", "")}.${fraction}`);
 
 /** One line that starts with "2." is an answer; several are a list. */
 const withoutListMarkers = (text: string): string =>
@@ -67,6 +77,7 @@ const withoutListMarkers = (text: string): string =>
 
 const sizeOfWords = (spelled: string): number =>
   spelled.split(/[- ]/).reduce((size, word) => {
+    if (word === "and") return size;
     if (word === "hundred") return size * 100;
     return size + (TENS.includes(word) ? 20 + 10 * TENS.indexOf(word) : WORDS.indexOf(word));
   }, 0);
@@ -108,10 +119,24 @@ export function statesAmount(answer: string, gold: Amount, { question, unit }: G
     if (!signsAgree) return false;
     if ((isBare || goldScale === undefined) && isNear(given, gold, 1)) return true;
     if (isBare && asked && gold.scale && isNear(given, gold, asked / gold.scale)) return true;
+    if (!gold.scale && asked && gold.size >= LEAST_IN_FULL && isNear(given, gold, given.scale ?? asked)) return true;
     // 37% is not a count that rounds to 0.
     const isShareOfCount = given.scale === PERCENT && goldScale !== PERCENT && gold.step >= 1;
     return !isShareOfCount && isNear(given, gold, (given.scale ?? 1) / (goldScale ?? 1));
   });
+}
+
+/** Whether a typed number is the gold answer's amount, whatever words go with that. Undefined unless it has just one. */
+export function isAmount(value: number, answer: string, asked: Gold["asked"]): boolean | undefined {
+  const [gold, ...others] = amountsIn(answer, true);
+  // Contracts say it twice: "thirty (30) days".
+  if (!gold || others.some(({ size }) => size !== gold.size)) return undefined;
+  const { unit = "" } = asked;
+  const [given] = amountsIn(String(value));
+  const unitScale = scaleAsked(unit) ?? (unit && TRIMMINGS.test(plain(unit)) ? 1 : undefined);
+  if (!given || !unitScale || !gold.scale || gold.scale === PERCENT) return statesAmount(String(value), gold, asked);
+  // Both scales are known, so 48.2 dollars are not $48.2 million.
+  return value < 0 === (gold.sign !== "plus") && isNear(given, gold, unitScale / gold.scale);
 }
 
 function isNear(given: Amount, gold: Amount, factor: number): boolean {

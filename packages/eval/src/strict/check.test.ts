@@ -35,6 +35,13 @@ test.each([
   ["US$1.2 million", "$1,200,000"],
   ["人民币 47295.60 万元", "共47,295.6万元。"],
   ["Class A", "The class A shares."],
+  ["[2019, 2020]", "In 2019 and 2020."],
+  ["214", "Two hundred and fourteen."],
+  ["12,5%", "It was 12.5%."],
+  ["1234.5", "Es sind 1.234,50 Euro."],
+  ["BBB-", "It is rated BBB–."],
+  ["6/30/2028", "On 30th June 2028."],
+  ["2028-06-30", "到期日为2028年6月30日。"],
   ["Not answerable", "NOT FOUND. The syllabus does not say."],
 ])("%s is found in %s", (right, answer) => expect(passes(right, answer)).toBe(true));
 
@@ -68,6 +75,11 @@ test.each([
   ["2", "There are 3:\n1. Quiz\n2. Essay\n3. Exam"],
   ["4", "It is 7 (d1:4:0)."],
   ["Class A", "The Class B shares."],
+  ['["Oslo", 2020]', "In Oslo."],
+  ["200", "Two hundred and fourteen."],
+  ["BBB-", "It is rated BBB+."],
+  ["AA", "It is rated AA-."],
+  ["30 June 2028", "On June 3, 2028."],
   ["Not answerable", "It is on Monday."],
 ])("%s is not found in %s", (right, answer) => expect(passes(right, answer)).toBe(false));
 
@@ -94,7 +106,33 @@ test("a choice that begins with no is not the choice No", () => {
   expect(passes("No", "They object.", asked, "No")).toBe(true);
 });
 
-test("a gold date in words is looked for in the words", () => {
+test.each([
+  ["30 days", 30, 60, { unit: "days" }],
+  ["thirty (30) days", 30, 60, { unit: "days" }],
+  ["$48,200,000", 48.2, 482, { unit: "USD millions" }],
+  ["$48.2 million", 48_200_000, 48.2, { unit: "USD" }],
+  ["-$1.5 billion", -1500, 1500, { unit: "USD millions" }],
+  ["5,784", 5784, 5.784, { unit: "USD thousands" }],
+  ["6/30/2028", "2028-06-30", "2028-06-03", { type: "date" }],
+  ["June 30, 2028", "2028-06-30", "2029-06-30", { type: "date" }],
+  ["A", "A", "A-", { choices: ["A+", "A", "A-"] }],
+  ["<5%", "<5%", ">5%", { choices: ["<5%", ">5%"] }],
+  ["Red|blue", ["blue", "red"], ["red"], { type: "list", choices: ["red", "green", "blue"] }],
+])("the gold %s is the value %j, and not %j", (answer, right, wrong, asked) => {
+  expect([right, wrong].map((value) => passes(answer, "See the value.", asked, value))).toEqual([true, false]);
+});
+
+test("a gold answer that no choice could meet is refused", () => {
+  expect(() => gold("purple", { choices: ["red", "blue"] })).toThrow("not among its choices");
+  expect(gold("Not answerable", { choices: ["red", "blue"] }).answerable).toBe(false);
+});
+
+test("a gold date that names no day is looked for in the words", () => {
+  expect(passes("May 2021", "It ends in May 2021.", { type: "date" }, "2021-05-31")).toBe(true);
+  expect(passes("May 2021", "It ends in June 2021.", { type: "date" }, "2021-06-30")).toBe(false);
+});
+
+test("a gold date is the same day, however it is written", () => {
   expect(passes("8 May 2021", "It ends on 8 May 2021.", { type: "date" }, "2021-05-08")).toBe(true);
   expect(passes("2021-05-08", "It ends on 8 May 2021.", { type: "date" }, "2021-05-08")).toBe(true);
   expect(passes("8 May 2021", "It ends on 9 May 2021.", { type: "date" }, "2021-05-09")).toBe(false);

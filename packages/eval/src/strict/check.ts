@@ -2,7 +2,10 @@ import type { CellDetail } from "@deepread/core";
 import { NO_REPLY } from "@deepread/reader/loop/conclude";
 import { parseReply } from "@deepread/reader/verify/reply";
 import type { Gold } from "../gold.ts";
-import { soleAmount, statesAmount } from "./amounts.ts";
+import { isAmount, soleAmount, statesAmount } from "./amounts.ts";
+import { areSame, choicesIn, choicesInProse } from "./choices.ts";
+import { statesDate } from "./dates.ts";
+import { membersOf, normalised, statesText, WIDE } from "./words.ts";
 
 /** What a model said, without its citations: a quotation that holds the gold answer is not an answer. */
 export interface Said {
@@ -13,11 +16,9 @@ export interface Said {
 
 /** Longer gold texts can be put in too many ways for code to tell. */
 const SHORT_WORDS = 5;
-const WIDE = /[\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}]/gu;
 /** Characters of Chinese or Japanese that make about a word. */
 const WIDE_PER_WORD = 2;
-const ARTICLES = /^(a|an|the)$/;
-const ISO_DATE = /^\d{4}(-\d\d){0,2}$/;
+const ISO_YEAR_OR_MONTH = /^\d{4}(-\d\d)?$/;
 const YES_OR_NO = /^[\s*_#>]*(?:(?:the )?answer(?: is)?[\s:*]*)?(yes|no|true|false)(?![\p{L}\d/-])/iu;
 
 /** Undefined when no model answered. */
@@ -26,34 +27,6 @@ export function saidIn({ outcome, answer, value }: Pick<CellDetail, "outcome" | 
   // A value that was asked for is already taken out, so a line that looks like one is part of the answer.
   const { prose, notFound } = parseReply(answer, { withValue: false });
   return outcome === "unreadable" && !notFound ? undefined : { prose: prose.trim(), value, refused: notFound };
-}
-
-/** Words between single spaces. A wide character is a word, since no space says where those end. */
-function wordsOf(text: string, articles: RegExp): string {
-  const words = text
-    .normalize("NFKC")
-    .toLowerCase()
-    .replace(/(?<=\d),(?=\d{3})|['’]/g, "")
-    .replace(WIDE, " $& ")
-    .match(/\d+(?:\.\d+)+|[\p{L}\p{M}\p{N}]+|(?<=\b\p{L})[+#]+/gu);
-  const telling = words?.filter((word) => !articles.test(word));
-  return ` ${(telling?.length ? telling : (words ?? [text])).join(" ")} `;
-}
-
-const normalised = (text: string): string => wordsOf(text, ARTICLES);
-
-function statesText(given: string, wanted: string): boolean {
-  // The letter of "Class A" is no article.
-  const articles = /\S\s+A\b/.test(wanted) ? /^(an|the)$/ : ARTICLES;
-  return wordsOf(given, articles).includes(wordsOf(wanted, articles));
-}
-
-/** The members of a list, written as JSON, as Python prints it, or between semicolons; else the one text. */
-function membersOf(answer: string): string[] {
-  const quoted = /^\[\s*["'].*\]$/s.test(answer) && answer.match(/(?<=[[,]\s*)(["']).*?\1(?=\s*[,\]])/gs);
-  const members = quoted ? quoted.map((member) => member.slice(1, -1)) : answer.split(/[;；、]/);
-  const filled = members.map((member) => member.trim()).filter(Boolean);
-  return filled.length > 0 ? filled : [answer];
 }
 
 function polarityOf(text: string): boolean | undefined {
@@ -75,30 +48,23 @@ export const isCheckable = ({ answerable, answer, asked }: Gold): boolean =>
 export function isStrictlyRight({ answerable, answer, asked }: Gold, said: Said | undefined): boolean {
   if (!said) return false;
   if (!answerable || said.refused) return !answerable && said.refused;
+  const { prose, value } = said;
+  if (asked.choices && (value !== null || !isYesOrNo(answer))) {
+    const named = value === null ? choicesInProse(prose, asked.choices) : [value].flat().map(String);
+    return areSame(named, choicesIn(answer, asked.choices) ?? [answer]);
+  }
   // A typed value is the answer, whatever the words around it say, unless it cannot be written as the gold one is.
-  const isInWords = asked.type === "text" || (asked.type === "date" && !ISO_DATE.test(answer));
-  const given = said.value === null || isInWords ? said.prose : textOfValue(said.value);
-  const isChosen = said.value !== null && asked.choices?.includes(answer);
-  if (isYesOrNo(answer) && !isChosen) return polarityOf(given) === polarityOf(answer);
+  const given = value === null || asked.type === "text" ? prose : textOfValue(value);
+  if (isYesOrNo(answer)) return polarityOf(given) === polarityOf(answer);
+  if (typeof value === "number") return isAmount(value, answer, asked) ?? statesText(prose, answer);
+  if (asked.type === "date" && !ISO_YEAR_OR_MONTH.test(answer))
+    return statesDate(given, answer) ?? statesText(prose, answer);
 
-  const wanted = asked.choices?.includes(answer) ? [answer] : membersOf(answer);
-  if (asked.choices) return namesChoices(given, wanted, asked.choices);
-  return wanted.every((member) => {
+  return membersOf(answer).every((member) => {
     const amount = soleAmount(member);
-    return amount ? statesAmount(given, amount, asked) : statesText(given, member);
+    return amount ? statesAmount(given, amount, asked) : (statesDate(given, member) ?? statesText(given, member));
   });
 }
 
 const textOfValue = (value: Said["value"]): string =>
   typeof value === "object" && value !== null ? Object.values(value).map(textOfValue).join("; ") : String(value);
-
-/** Exactly the wanted choices. Longer ones are taken out first, so that "not renewable" does not name "renewable". */
-function namesChoices(given: string, wanted: string[], choices: string[]): boolean {
-  let rest = normalised(given);
-  const named = new Set<string>();
-  for (const choice of choices.map(normalised).sort((a, b) => b.length - a.length)) {
-    if (rest.includes(choice)) named.add(choice);
-    rest = rest.replaceAll(choice, " ; ");
-  }
-  return named.symmetricDifference(new Set(wanted.map(normalised))).size === 0;
-}

@@ -98,10 +98,13 @@ export async function readQuestionRows(bytes: Uint8Array, name: string): Promise
 
 export async function readQuestionFile(bytes: Uint8Array, name: string): Promise<QuestionFile> {
   const rows = await readQuestionRows(bytes, name);
-  const columns = new Set(rows.flatMap((row) => ("values" in row ? Object.keys(row.values) : [])));
   const questions = rows.map(questionOf);
-  const unusedColumns = [...columns].filter((column) => !COLUMNS.has(column));
-  return { questions, unusedColumns, faults: faultsOf(questions) };
+  return { questions, unusedColumns: unusedColumnsOf(rows), faults: faultsOf(questions) };
+}
+
+export function unusedColumnsOf(rows: Row[]): string[] {
+  const columns = new Set(rows.flatMap((row) => ("values" in row ? Object.keys(row.values) : [])));
+  return [...columns].filter((column) => !COLUMNS.has(column));
 }
 
 function faultsOf(questions: BatchQuestion[]): string[] {

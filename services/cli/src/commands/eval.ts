@@ -4,7 +4,6 @@ import {
   compareRuns,
   comparisonsTable,
   footnoteOf,
-  type Gold,
   MEASURE_NAMES,
   measuresTable,
   methodsNamed,
@@ -13,32 +12,24 @@ import {
   type Report,
   reportPage,
   runExperiment,
-  sampleOf,
 } from "@deepread/eval";
-import { collectSources, type SourceInput } from "@deepread/extract/sources/collect";
-import { digestOf } from "@deepread/store";
 import { openDiskBlobs } from "@deepread/store/blobs/disk-blobs";
 import { beginWork, follow } from "../follow.ts";
-import { documentsFolder, namedFiles, readGold } from "../gold-set.ts";
+import { fillCorpus, type GoldFlags, planGold } from "../gold-corpus.ts";
 import { columns, type OutputOptions, plural, printResult, tell } from "../output.ts";
 import { ProgressBar } from "../progress.ts";
-import { openSession, type Session } from "../session.ts";
+import { openSession } from "../session.ts";
 import { type CapFlags, type PriceFlags, pricesOf } from "../spending-flags.ts";
 import { checkWritable, readUserFile, saveUserFile } from "../user-files.ts";
 
-interface EvalFlags extends OutputOptions, CapFlags, PriceFlags {
+interface EvalFlags extends OutputOptions, CapFlags, PriceFlags, GoldFlags {
   method?: string[];
   judge?: string[];
-  docs?: string;
-  corpus?: string;
   out?: string;
-  sample?: number;
-  seed?: number;
   topK?: number;
   chunks?: number;
   chunkTokens?: number;
   wholeDocuments?: boolean;
-  wholeCorpus?: boolean;
   fresh?: boolean;
 }
 
@@ -50,13 +41,14 @@ export async function evaluate(path: string, flags: EvalFlags): Promise<void> {
   if (flags.sample === 0) throw new DeepreadError("invalid_request", "--sample must be at least 1.");
   const batch = { prices: pricesOf(flags), max_tokens: flags.maxTokens, max_cost: flags.maxCost, fresh };
   if (out !== undefined) await checkWritable(join(out, "report.json"));
-  const { gold, files, corpus, problems } = await prepare(path, flags);
+  const plan = await planGold(path, flags);
+  const { corpus } = plan;
 
   await using session = await openSession();
   const { settings, operations } = session;
   const panel = openPanel(flags.judge ?? [], settings, openDiskBlobs(join(settings.DEEPREAD_HOME, "eval")));
   await beginWork(session, { corpus });
-  if (files.length > 0) problems.push(...(await ingestFiles(session, corpus, files)));
+  const { gold, problems } = await fillCorpus(session, plan);
 
   using bar = new ProgressBar("answers scored");
   const report = await runExperiment({
@@ -78,36 +70,6 @@ export async function evaluate(path: string, flags: EvalFlags): Promise<void> {
   bar[Symbol.dispose]();
   if (out !== undefined) await saveReport(report, out);
   await printReport(report, flags);
-}
-
-/** The questions to ask, the files that they need, and the corpus for those. */
-async function prepare(
-  path: string,
-  { sample, seed = 0, docs, corpus, wholeCorpus }: EvalFlags,
-): Promise<{ gold: Gold[]; files: SourceInput[]; corpus: string; problems: string[] }> {
-  const { gold: all, problems } = await readGold(path);
-  const given = await documentsFolder(path, docs);
-  const folder = given ?? dirname(resolve(path));
-  const named = await namedFiles(sample === undefined ? all : sampleOf(all, sample, seed), folder);
-  const gold = named.gold.map((each) => (wholeCorpus ? { ...each, asked: { ...each.asked, docs: undefined } } : each));
-  // `where` needs the folder's manifest.
-  const needsAll = gold.some(({ asked }) => !asked.docs || asked.where);
-  const files = !needsAll ? named.files : given ? [{ path: given }] : (await namedFiles(all, folder)).files;
-  // In a corpus of its own, a gold set replaces none of the user's documents.
-  return {
-    gold,
-    files,
-    problems,
-    corpus: corpus ?? (files.length > 0 ? `eval-${digestOf(folder).slice(0, 8)}` : "default"),
-  };
-}
-
-/** Returns what failed. The questions about those files then fail by themselves. */
-async function ingestFiles(session: Session, corpus: string, files: SourceInput[]): Promise<string[]> {
-  tell(`Ingesting into the corpus ${corpus}.`);
-  const { status, result } = await follow(session, await session.operations.ingest(corpus, collectSources(files)));
-  if (status === "cancelled") throw new DeepreadError("cancelled", "Interrupted.");
-  return result?.documents.flatMap(({ name, error }) => (error ? `${name}: ${error.message}` : [])) ?? [];
 }
 
 async function saveReport(report: Report, folder: string): Promise<void> {
