@@ -27,7 +27,8 @@ const TEENS = "ten eleven twelve thirteen fourteen fifteen sixteen seventeen eig
 const WORDS = ["zero", ...ONES, ...TEENS];
 const TENS = "twenty thirty forty fifty sixty seventy eighty ninety".split(" ");
 const BELOW_HUNDRED = `(?:(?:${TENS.join("|")})(?:[- ](?:${ONES.join("|")}))?|${WORDS.join("|")})`;
-const SPELLED = `${BELOW_HUNDRED}(?: hundred(?:(?: and)? ${BELOW_HUNDRED})?)?`;
+const BELOW_THOUSAND = `${BELOW_HUNDRED}(?: hundred(?:(?: and)? ${BELOW_HUNDRED})?)?`;
+const SPELLED = `${BELOW_THOUSAND}(?: thousand(?: and)? ${BELOW_THOUSAND})?`;
 
 const SCALE = SCALES.map(([words]) => words).join("|");
 const CURRENCY = "(?:[$€£¥]|usd|eur|gbp)";
@@ -75,12 +76,15 @@ const plain = (text: string): string =>
 const withoutListMarkers = (text: string): string =>
   (text.match(LIST_MARKER)?.length ?? 0) > 1 ? text.replace(LIST_MARKER, " ") : text;
 
-const sizeOfWords = (spelled: string): number =>
+const sizeOfGroup = (spelled: string): number =>
   spelled.split(/[- ]/).reduce((size, word) => {
     if (word === "and") return size;
     if (word === "hundred") return size * 100;
     return size + (TENS.includes(word) ? 20 + 10 * TENS.indexOf(word) : WORDS.indexOf(word));
   }, 0);
+
+const sizeOfWords = (spelled: string): number =>
+  spelled.split(" thousand ").reduce((size, group) => size * 1000 + sizeOfGroup(group), 0);
 
 function amountsIn(text: string, withPlaces = false): Amount[] {
   const stated = withoutListMarkers(plain(text)).replace(COORDINATE_OR_TIME, " ");

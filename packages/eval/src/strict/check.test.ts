@@ -37,6 +37,7 @@ test.each([
   ["Class A", "The class A shares."],
   ["[2019, 2020]", "In 2019 and 2020."],
   ["214", "Two hundred and fourteen."],
+  ["1500", "One thousand five hundred."],
   ["12,5%", "It was 12.5%."],
   ["1234.5", "Es sind 1.234,50 Euro."],
   ["BBB-", "It is rated BBB–."],
@@ -117,6 +118,7 @@ test.each([
   ["June 30, 2028", "2028-06-30", "2029-06-30", { type: "date" }],
   ["A", "A", "A-", { choices: ["A+", "A", "A-"] }],
   ["<5%", "<5%", ">5%", { choices: ["<5%", ">5%"] }],
+  ["a, c", ["A", "C"], ["C"], { type: "list", choices: ["A", "B", "C"] }],
   ["Red|blue", ["blue", "red"], ["red"], { type: "list", choices: ["red", "green", "blue"] }],
 ])("the gold %s is the value %j, and not %j", (answer, right, wrong, asked) => {
   expect([right, wrong].map((value) => passes(answer, "See the value.", asked, value))).toEqual([true, false]);

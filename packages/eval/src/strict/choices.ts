@@ -1,9 +1,9 @@
-import { membersOf, normalised } from "./words.ts";
+import { membersOf, normalised, wordsOf } from "./words.ts";
 
 /** Normalising may make two choices one, as with "<5%" and ">5%"; then only the exact spelling names either. */
 function choiceNamed(text: string, choices: string[]): string | undefined {
   if (choices.includes(text)) return text;
-  const [alike, another] = choices.filter((choice) => normalised(choice) === normalised(text));
+  const [alike, another] = choices.filter((choice) => wordsOf(choice) === wordsOf(text));
   return another === undefined ? alike : undefined;
 }
 

@@ -7,7 +7,7 @@ const SIGNED_WORD = String.raw`\p{L}[+#]+|[a-f]{1,3}[-+](?![\p{L}\d])`;
 const WORD = new RegExp(String.raw`${SIGNED_WORD}|\d+(?:\.\d+)+|[\p{L}\p{M}\p{N}]+`, "gu");
 
 /** Words between single spaces. A wide character is a word, since no space says where those end. */
-function wordsOf(text: string, articles: RegExp): string {
+export function wordsOf(text: string, articles?: RegExp): string {
   const words = text
     .normalize("NFKC")
     .toLowerCase()
@@ -15,7 +15,7 @@ function wordsOf(text: string, articles: RegExp): string {
     .replace(/[−–]/g, "-")
     .replace(WIDE, " $& ")
     .match(WORD);
-  const telling = words?.filter((word) => !articles.test(word));
+  const telling = words?.filter((word) => !articles?.test(word));
   return ` ${(telling?.length ? telling : (words ?? [text])).join(" ")} `;
 }
 
