@@ -9,8 +9,8 @@ import { extractPdf, picturesOfPdf } from "@deepread/extract/pdf";
 import { buildDocument } from "@deepread/structure";
 import { addPictures } from "@deepread/structure/add-pictures";
 import { layOutPicture } from "@deepread/structure/lay-out-picture";
-import { getDocumentProxy } from "unpdf";
 import { readArguments, stop } from "./support/arguments.ts";
+import { startBareUnpdf } from "./support/bare-unpdf.ts";
 import { withCpu } from "./support/cpu.ts";
 
 const USAGE = "npm run bench:parse -- FOLDER [--only GLOB] [--liteparse FOLDER_WHERE_IT_IS_INSTALLED]";
@@ -21,16 +21,7 @@ const PARTS = ["bare", "liteparse", "extract", "structure", "look", "ocr"] as co
 /** CPU seconds. `look` is the search for print in pictures, and `ocr` the reading of those that have some. */
 type Times = Record<(typeof PARTS)[number] | "pages", number>;
 
-async function readOperators(bytes: Uint8Array): Promise<number> {
-  const pdf = await getDocumentProxy(new Uint8Array(bytes), { verbosity: 0 });
-  for (let number = 1; number <= pdf.numPages; number++) {
-    const page = await pdf.getPage(number);
-    await page.getOperatorList();
-    page.cleanup();
-  }
-  await pdf.loadingTask.destroy();
-  return pdf.numPages;
-}
+await using unpdf = startBareUnpdf();
 
 async function loadLiteparse(home: string): Promise<(bytes: Uint8Array) => Promise<unknown>> {
   const path = createRequire(join(resolve(home), "index.js")).resolve("@llamaindex/liteparse");
@@ -67,12 +58,10 @@ async function timeOurs(bytes: Uint8Array, name: string): Promise<Omit<Times, "b
   return { pages: page_count, extract, structure, look, ocr };
 }
 
-/** Whichever goes second inherits the garbage of the first, so they take turns. */
-async function timeAll(name: string, turn: number): Promise<Times> {
+async function timeAll(name: string): Promise<Times> {
   const bytes = readFileSync(join(folder, name));
-  const first = turn % 2 ? await withCpu(() => readOperators(bytes)) : undefined;
   const ours = await timeOurs(bytes, name);
-  const [, bare] = first ?? (await withCpu(() => readOperators(bytes)));
+  const [, bare] = await withCpu(() => unpdf.readOperators(bytes));
   const [, other] = await withCpu(() => liteparse?.(bytes));
   return { ...ours, bare, liteparse: other };
 }
@@ -91,10 +80,10 @@ function report(name: string, times: Times): void {
 
 const names = globSync(flags.only ?? "*.pdf", { cwd: folder }).sort();
 // A worker parses many files, so all sides are compiled on one before any is timed.
-await timeAll(names[0] ?? stop(`No file in ${folder} was chosen.`), 0);
+await timeAll(names[0] ?? stop(`No file in ${folder} was chosen.`));
 const total: Times = { pages: 0, bare: 0, liteparse: 0, extract: 0, structure: 0, look: 0, ocr: 0 };
-for (const [turn, name] of names.entries()) {
-  const times = await timeAll(name, turn);
+for (const name of names) {
+  const times = await timeAll(name);
   report(name, times);
   for (const key of [...PARTS, "pages"] as const) total[key] += times[key];
 }

@@ -1,4 +1,4 @@
-// node test/benchmarks/scale.ts FOLDER_OF_PDFS [PART...], where the parts are throughput, workers, growth and recovery
+// node test/benchmarks/scale.ts FOLDER_OF_PDFS [PART...], where the parts are throughput, questions, workers, growth and recovery
 import assert from "node:assert/strict";
 import { mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { cpus } from "node:os";
@@ -18,6 +18,7 @@ import {
   searchThenCite,
   seconds,
 } from "./cluster-support.ts";
+import { childrenOf, Meter } from "./night/meter.ts";
 
 const [, , given, ...chosen] = process.argv;
 assert(given, "Give a folder of PDFs.");
@@ -30,6 +31,7 @@ const everyNth = (step: number) => files.filter((_, at) => at % step === 0);
 const LATENCY_MS = 20;
 
 await using _servers = await benchmarkServers();
+const serverProcesses = childrenOf(process.pid);
 
 async function ingest(here: Installation, corpus: string, paths: string[]): Promise<{ taken: number; pages: number }> {
   let pages = 0;
@@ -48,30 +50,48 @@ const bytesBelow = (path: string): number =>
   );
 
 async function throughput() {
-  await using chat = await startChatServer(searchThenCite, { latencyMs: LATENCY_MS, log: false });
-  await using here = new Installation(chat.env);
+  await using here = new Installation();
   const parsing = await seconds(() => here.run(["parse", ...files, "--out", "parsed"]));
-  const [{ client }] = await Promise.all([
-    here.serve(),
-    ...["ocr", "structure", "index", "agent"].map((queue) => here.worker([queue])),
-  ]);
-  const { taken, pages } = await ingest(here, "c", files);
-  report(
-    `${pages} pages: parse, queued ingest`,
-    `${(pages / parsing).toFixed(0)}, ${(pages / taken).toFixed(0)} pages a second; ratio ${(parsing / taken).toFixed(2)}`,
-  );
+  const queues = ["ocr", "structure", "index"];
+  const running = await Promise.all(queues.map((queue) => here.worker([queue])));
+  using meter = new Meter();
+  for (const [at, { child }] of running.entries()) meter.watch(`${queues[at]} worker`, child.pid!);
+  for (const pid of serverProcesses) meter.watch("servers", pid);
+
+  // The second ingest meets servers and workers that have compiled their code, as all but the first minutes of a night do.
+  let pages = 0;
+  for (const corpus of ["new", "warm"]) {
+    meter.take();
+    const ingested = await ingest(here, corpus, files);
+    pages += ingested.pages;
+    const rates = [parsing, ingested.taken].map((time) => (ingested.pages / time).toFixed(0));
+    report(
+      `${ingested.pages} pages: parse, queued ingest on ${corpus} servers`,
+      `${rates.join(", ")} pages a second; ratio ${(parsing / ingested.taken).toFixed(2)}`,
+    );
+    for (const [name, use] of meter.take()) report(`  CPU of ${name}`, `${use.seconds.toFixed(1)} s`);
+  }
 
   const index = new Client({ node: here.env.ELASTICSEARCH_URL! });
   const name = `${here.env.DEEPREAD_PREFIX}-passages`;
   await index.indices.flush({ index: name });
   const { store, docs } = (await index.indices.stats({ index: name }))._all.primaries!;
   await index.close();
-  const sources = files.reduce((sum, file) => sum + statSync(file).size, 0);
+  const sources = 2 * files.reduce((sum, file) => sum + statSync(file).size, 0);
   const sizes = [sources, bytesBelow(here.path("home/blobs")) - sources, store!.size_in_bytes].map((bytes) =>
     (bytes / 1024 / pages).toFixed(1),
   );
   report("KB a page: files, trees, index; passages a page", `${sizes.join(", ")}; ${(docs!.count / pages).toFixed(1)}`);
+}
 
+async function questions() {
+  await using chat = await startChatServer(searchThenCite, { latencyMs: LATENCY_MS, log: false });
+  await using here = new Installation(chat.env);
+  const [{ client }] = await Promise.all([
+    here.serve(),
+    ...["ocr", "structure", "index", "agent"].map((queue) => here.worker([queue])),
+  ]);
+  await ingest(here, "c", everyNth(9));
   const ask = () => overheadOf(client, "c", "d1", "What were the total revenues?", LATENCY_MS);
   const idle = [];
   for (let turn = 0; turn < 300; turn++) idle.push(await ask());
@@ -163,6 +183,6 @@ async function recovery() {
   report("Work resumed after kill -9", `${taken.toFixed(1)} s`);
 }
 
-for (const [name, measure] of Object.entries({ throughput, workers, growth, recovery })) {
+for (const [name, measure] of Object.entries({ throughput, questions, workers, growth, recovery })) {
   if (chosen.length === 0 || chosen.includes(name)) await measure();
 }

@@ -2,7 +2,8 @@ import { checkLimit, DeepreadError, messageOf } from "@deepread/core";
 import { getDocumentProxy } from "unpdf";
 import type { PDFDocumentProxy } from "unpdf/pdfjs";
 import { WARNINGS } from "./complaints.ts";
-import { inProcessWorker } from "./in-process-worker.ts";
+import { inProcessWorker } from "./pdfjs/in-process-worker.ts";
+import { tunePdfjs } from "./pdfjs/tuning.ts";
 import { ignoreStrayRejections } from "./stray-rejections.ts";
 
 export type OpenPdf = PDFDocumentProxy & AsyncDisposable;
@@ -20,6 +21,7 @@ const FONT_SINK = {
 export async function openPdf(bytes: Uint8Array, password: string | undefined): Promise<OpenPdf> {
   if (bytes.length === 0) throw new DeepreadError("empty_file", "the file is empty");
   ignoreStrayRejections();
+  await tunePdfjs();
   const worker = await inProcessWorker();
   let pdf: PDFDocumentProxy;
   try {

@@ -1,11 +1,13 @@
 import { getResolvedPDFJS } from "unpdf";
 import type { PDFWorker } from "unpdf/pdfjs";
-import { WARNINGS } from "./complaints.ts";
+import { WARNINGS } from "../complaints.ts";
 
 type Listener = (event: { data: unknown }) => void;
 
 interface Message {
   action?: string;
+  data?: unknown;
+  reason?: unknown;
   chunk?: { fnArray?: number[]; argsArray?: unknown[] };
 }
 
@@ -21,6 +23,8 @@ function handedOver(message: Message, transfer?: ArrayBuffer[]): Message {
     return { ...message, chunk: { ...chunk, fnArray: chunk.fnArray.slice(), argsArray: chunk.argsArray.slice() } };
   // A font, with its tables of characters.
   if (action === "commonobj") return message;
+  // A stream's request for more, or its receipt.
+  if (!chunk && !message.data && !message.reason) return message;
   return structuredClone(message, transfer ? { transfer } : undefined);
 }
 
