@@ -1,5 +1,6 @@
 // Times `find` in a large corpus, beside a scan that reads every tree, and weighs the grams in the index.
 // The corpus is the documents in FOLDER/docs and variants of them. Stores are set as for deepread.
+// `--passages N` indexes the passages of only N documents. `find` reads none, and the corpus is filled sooner.
 // `--home` keeps the corpus, so that a later run only adds to it. `--fill-only` measures nothing.
 import { deepStrictEqual } from "node:assert";
 import { mkdtempSync, readdirSync, rmSync } from "node:fs";
@@ -8,7 +9,7 @@ import { join } from "node:path";
 import { DatabaseSync } from "node:sqlite";
 import type { ParsedDocument } from "@deepread/core";
 import { runTool } from "@deepread/reader";
-import { literalPattern } from "@deepread/search";
+import { gramsOfTree, literalPattern } from "@deepread/search";
 import { openSearchFixture } from "@deepread/search/testing";
 import { Client } from "@elastic/elasticsearch";
 import { readArguments } from "./support/arguments.ts";
@@ -20,9 +21,10 @@ const PHRASES_OF_EACH_KIND = 20;
 const ADDED_AT_ONCE = 20;
 
 const { folder, flags } = readArguments(
-  "npm run bench:find -- FOLDER [--documents N] [--home DIR] [--cache DIR] [--fill-only]",
+  "npm run bench:find -- FOLDER [--documents N] [--passages N] [--home DIR] [--cache DIR] [--fill-only]",
   {
     documents: { type: "string", default: "3000" },
+    passages: { type: "string" },
     home: { type: "string" },
     cache: { type: "string" },
     "fill-only": { type: "boolean" },
@@ -32,15 +34,21 @@ const home = flags.home ?? mkdtempSync(join(tmpdir(), "deepread-find-"));
 if (!flags.home) process.on("exit", () => rmSync(home, { recursive: true }));
 const bench = openSearchFixture(home, process.env);
 const { settings } = bench;
+const documents = Number(flags.documents);
+const withPassages = Math.min(Number(flags.passages ?? documents), documents);
 
 const trees: ParsedDocument[] = [];
 for (const file of readdirSync(join(folder, "docs")).sort())
   trees.push(await parseFileOnce(join(folder, "docs", file), flags.cache));
 
+const indexGrams: typeof bench.search.indexBuild = ({ corpus, doc_id, build }, tree) =>
+  bench.index.putGrams({ corpus, doc_id, build, tags: [] }, gramsOfTree(tree));
+
 async function fill(count: number): Promise<void> {
   async function add(n: number): Promise<void> {
     if ((await bench.documents.byName(CORPUS, `${n}.pdf`))?.live) return;
-    await bench.add(CORPUS, `${n}.pdf`, variantOf(trees[n % trees.length]!, Math.floor(n / trees.length)));
+    const variant = variantOf(trees[n % trees.length]!, Math.floor(n / trees.length));
+    await bench.add(CORPUS, `${n}.pdf`, variant, {}, n < withPassages ? undefined : indexGrams);
   }
   for (let first = 0; first < count; first += ADDED_AT_ONCE)
     await Promise.all(Array.from({ length: Math.min(ADDED_AT_ONCE, count - first) }, (_, n) => add(first + n)));
@@ -96,7 +104,7 @@ async function indexBytes(): Promise<{ grams: number; rest: number }> {
   if (!settings.ELASTICSEARCH_URL) {
     using database = new DatabaseSync(join(home, "index.db"), { readOnly: true });
     const sizes =
-      "SELECT total(pgsize * (name = 'grams')) AS grams, total(pgsize * (name != 'grams')) AS rest FROM dbstat";
+      "SELECT total(pgsize * (name LIKE '%gram_filters%')) AS grams, total(pgsize * (name NOT LIKE '%gram_filters%')) AS rest FROM dbstat";
     const { grams, rest } = database.prepare(sizes).get()!;
     return { grams: Number(grams), rest: Number(rest) };
   }
@@ -107,20 +115,24 @@ async function indexBytes(): Promise<{ grams: number; rest: number }> {
     await client.indices.flush({ index });
     return (await client.indices.stats({ index }))._all.primaries!.store!.size_in_bytes;
   }
-  const bytes = { grams: await bytesOf("grams"), rest: await bytesOf("passages") };
+  const bytes = { grams: await bytesOf("gram-filters"), rest: await bytesOf("passages") };
   await client.close();
   return bytes;
 }
 
 async function measure(): Promise<void> {
-  const { grams, rest } = await indexBytes();
-  const megabytes = (bytes: number): string => (bytes / 2 ** 20).toFixed(1);
-  console.log(`Grams take ${megabytes(grams)} MB beside ${megabytes(rest)} MB: ${((100 * grams) / rest).toFixed(1)}%`);
+  const bytes = await indexBytes();
+  const [grams, rest] = [bytes.grams / documents / 1024, bytes.rest / withPassages / 1024];
+  console.log(
+    `A document's grams take ${grams.toFixed(0)} KB beside ${rest.toFixed(0)} KB: ${((100 * grams) / rest).toFixed(1)}%`,
+  );
   const kinds = {
     "one word, in one original": phrases(1, 1).filter((word) => literalPattern(word).grams.length > 0),
     "two words, in one original": phrases(2, 1),
     "five words, in one original": phrases(5, 1),
+    "two words, in none": phrases(2, 0),
     "three words, in none": phrases(3, 0),
+    "five words, in none": phrases(5, 0),
   };
   for (const [name, patterns] of Object.entries(kinds)) {
     const runs = [];
@@ -135,6 +147,6 @@ async function measure(): Promise<void> {
   console.log(`${await bench.documents.count(CORPUS)} documents; load ${loadavg()[0]?.toFixed(1)}`);
 }
 
-await fill(Number(flags.documents));
+await fill(documents);
 if (!flags["fill-only"]) await measure();
 await bench.close();

@@ -14,4 +14,5 @@ export * from "./records/batch-calls.ts";
 export * from "./records/record-store.ts";
 export * from "./records/table.ts";
 export * from "./s3/location.ts";
+export { GRAM_FILTERS } from "./search-index/gram-filter.ts";
 export * from "./search-index/search-index.ts";

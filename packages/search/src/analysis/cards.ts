@@ -69,10 +69,12 @@ function openingTerms(texts: string[], language: Language): TermWeights {
 
 function frequentTerms(texts: string[], language: Language): [string, number][] {
   const counts = new Map<string, number>();
-  for (const word of texts.values().flatMap(wordsOf)) {
-    if (word.kind === "character" || language.isStopWord(word)) continue;
-    const term = language.term(word);
-    counts.set(term, (counts.get(term) ?? 0) + 1);
+  for (const text of texts) {
+    for (const word of wordsOf(text)) {
+      if (word.kind === "character" || language.isStopWord(word)) continue;
+      const term = language.term(word);
+      counts.set(term, (counts.get(term) ?? 0) + 1);
+    }
   }
   const ranked = [...counts].sort((a, b) => b[1] - a[1]);
   const years = ranked.filter(([term]) => isYear(term));

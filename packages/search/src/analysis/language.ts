@@ -1,5 +1,4 @@
 import type { ParsedDocument } from "@deepread/core";
-import { LRUCache } from "lru-cache";
 import { fold } from "./fold.ts";
 import type { Word } from "./words.ts";
 
@@ -68,20 +67,26 @@ function load(code: string, folds: boolean): Promise<Language> {
 function toLanguage(code: string, [{ stemmer }, { stopwords }]: Rules, folds: boolean): Language {
   const plain = (word: string): string => (folds ? fold(word) || word : withoutAccents(word));
   const prefix = code === DEFAULT_LANGUAGE ? "" : `${code}@`;
-  const stems = new LRUCache<string, string>({
-    max: STEMS_KEPT,
-    memoMethod: (word) => prefix + plain(stemmer(word) || word),
-  });
+  const stems = new Map<string, string>();
+  const stemOf = (word: string): string => {
+    let stem = stems.get(word);
+    if (stem === undefined) {
+      if (stems.size === STEMS_KEPT) stems.clear();
+      stem = prefix + plain(stemmer(word) || word);
+      stems.set(word, stem);
+    }
+    return stem;
+  };
   const stopWords = new Set([...stopwords, ...(prefix ? [] : ["a"])]);
   return {
     term({ text, kind }) {
-      if (kind === "letters") return stems.memo(text);
+      if (kind === "letters") return stemOf(text);
       return folds ? plain(text) : text;
     },
     plainTerm({ text, kind }) {
       if (!folds || kind !== "letters" || !/\P{ASCII}/u.test(text)) return undefined;
-      const term = stems.memo(plain(text));
-      return term === stems.memo(text) ? undefined : term;
+      const term = stemOf(plain(text));
+      return term === stemOf(text) ? undefined : term;
     },
     isStopWord: ({ text, capitals }) => !capitals && stopWords.has(text),
   };

@@ -14,6 +14,8 @@ const PART_OF_CODE = /\d{2,}|\p{L}{2,}|(?<!\p{L})\p{L}\d(?=\d{4}$|\D|$)/gu;
 
 /** Anything longer is a hash or encoded data, which its first characters identify well enough. */
 const LONGEST_WORD = 48;
+/** Most words need none of the care that the others get. */
+const COMMON_WORD = new RegExp(`^[a-z]{1,${LONGEST_WORD}}$`);
 
 export interface Word {
   /** In lower case. */
@@ -33,12 +35,15 @@ let segmenter: Intl.Segmenter | undefined;
 export function wordsOf(text: string): Word[] {
   const words: Word[] = [];
   const plain = text.normalize("NFKC").replace(INVISIBLE, "").replace(POSSESSIVE, "");
-  for (const { 0: run, 1: cjk, 2: southeastAsian, 3: number, index } of plain.matchAll(RUN)) {
+  // `matchAll` is much slower, since it copies the expression for each text.
+  for (let match = RUN.exec(plain); match; match = RUN.exec(plain)) {
+    const { 0: run, 1: cjk, 2: southeastAsian, 3: number, index } = match;
     if (cjk) addCharacters(words, cjk);
     else if (southeastAsian) addSegments(words, southeastAsian);
     else if (number) addNumber(words, number);
     else if (run.length === 1 && isLetterLabel(plain, index))
       words.push({ text: run.toLowerCase(), kind: "letters", capitals: true });
+    else if (COMMON_WORD.test(run)) words.push({ text: run, kind: "letters", capitals: false });
     else addSpelled(words, run.slice(0, LONGEST_WORD).replace("&", ""));
   }
   return words;

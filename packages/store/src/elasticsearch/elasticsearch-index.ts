@@ -2,12 +2,14 @@ import { DeepreadError } from "@deepread/core";
 import type { estypes } from "@elastic/elasticsearch";
 import { z } from "zod";
 import { batchCalls } from "../records/batch-calls.ts";
+import { filtersOf, ruleOut } from "../search-index/gram-filter.ts";
 import {
   documentOrder,
   MAX_TOTAL,
   type Match,
   passageSchema,
   type SearchIndex,
+  type TermWeights,
   type VectorSpace,
   vocabularyOf,
 } from "../search-index/search-index.ts";
@@ -21,9 +23,9 @@ import {
   allVectorIndices,
   FORMAT_VERSION,
   filterClauses,
+  filterField,
   GRAM_MAPPINGS,
   gramIndexName,
-  gramTerm,
   MAX_DIMENSIONS,
   PASSAGE_MAPPINGS,
   passageId,
@@ -46,7 +48,7 @@ const KNN_CANDIDATES_PER_HIT = 3;
 
 const sourceSchema = passageSchema.extend({ doc_id: z.string(), build: z.string(), position: z.int() });
 const countsSchema = z.object({ holding: z.object({ buckets: z.array(z.object({ doc_count: z.int() })) }) });
-const buildsSchema = z.object({ builds: z.object({ buckets: z.array(z.object({ key: z.string() })) }) });
+const docValuesSchema = z.record(z.string(), z.tuple([z.string()]));
 
 type Search = [header: estypes.MsearchMultisearchHeader, body: estypes.MsearchMultisearchBody];
 
@@ -148,7 +150,7 @@ export function openElasticsearchIndex(options: ElasticsearchOptions): SearchInd
           ...passage,
           position,
           doc_order: documentOrder(label.doc_id),
-          terms: Object.fromEntries(terms),
+          terms: asObject(terms),
           ...(position === 0 && { vocabulary: [...vocabularyOf(passages)] }),
         })),
       );
@@ -191,21 +193,31 @@ export function openElasticsearchIndex(options: ElasticsearchOptions): SearchInd
     },
     // There is no refresh, which would make a segment of each build. Until Elasticsearch's own, the build is not ruled out.
     async putGrams({ corpus, build }, grams) {
+      const filters = filtersOf(grams).map((bits, number) => [
+        filterField(number),
+        Buffer.from(bits).toString("base64"),
+      ]);
       await sendBulk([
         JSON.stringify({ index: { _index: await gramIndex(), _id: passageId(corpus, build, 0) } }),
-        JSON.stringify({ corpus, build, grams: grams.map(gramTerm).join(" ") }),
+        JSON.stringify({ corpus, build, ...Object.fromEntries(filters) }),
       ]);
     },
-    async buildsLacking(corpus, builds, grams) {
-      if (builds.length === 0 || grams.length === 0) return [];
-      const hasAll = { bool: { filter: grams.map((gram) => ({ term: { grams: gramTerm(gram) } })) } };
-      const { aggregations } = await search(await gramIndex(), {
-        query: { bool: { filter: filterClauses({ corpus, builds }), must_not: hasAll } },
-        size: 0,
-        aggs: { builds: { terms: { field: "build", size: builds.length } } },
-      });
-      return buildsSchema.parse(aggregations).builds.buckets.map(({ key }) => key);
-    },
+    buildsLacking: (corpus, builds, grams) =>
+      ruleOut(builds, grams, async (left, numbers) => {
+        const { hits } = await search(await gramIndex(), {
+          query: { bool: { filter: filterClauses({ corpus, builds: left }) } },
+          size: Math.min(left.length, MAX_RESULTS),
+          stored_fields: "_none_",
+          docvalue_fields: ["build", ...numbers.map(filterField)],
+        });
+        return hits.hits.flatMap((hit) => {
+          const { build, ...filters } = docValuesSchema.parse(hit.fields);
+          return numbers.flatMap((number) => {
+            const bits = filters[filterField(number)];
+            return build && bits ? { build: build[0], number, bits: Buffer.from(bits[0], "base64") } : [];
+          });
+        });
+      }),
     async putVectors(space, label, vectors) {
       const records = vectors.values().map(({ vector, ...place }) => ({ ...label, ...place, vector: [...vector] }));
       await write(await vectorIndex(space), records);
@@ -236,6 +248,13 @@ export function openElasticsearchIndex(options: ElasticsearchOptions): SearchInd
     },
     close: () => client.close(),
   };
+}
+
+/** `Object.fromEntries` would have V8 make a new shape for each term, which takes longer than all else in a write. */
+function asObject(terms: TermWeights): Record<string, number> {
+  const object: Record<string, number> = Object.create(null);
+  for (const [term, weight] of terms) object[term] = weight;
+  return object;
 }
 
 function toMatch(source: unknown, score: number): Match {

@@ -1,5 +1,6 @@
 import { createHash } from "node:crypto";
 import type { estypes } from "@elastic/elasticsearch";
+import { GRAM_FILTERS } from "../search-index/gram-filter.ts";
 import type { IndexFilter, VectorSpace } from "../search-index/search-index.ts";
 
 /** The version of the mappings and ids. The search package has its own version for how terms are made. */
@@ -40,18 +41,18 @@ export const PASSAGE_MAPPINGS: estypes.MappingTypeMapping = {
   },
 };
 
-/** One record for each build. In an index of their own, the lists of records are dense, and so take less room. */
+export const filterField = (number: number): string => `filter_${number}`;
+const FILTER_FIELDS = Array.from({ length: GRAM_FILTERS }, (_, number) => filterField(number));
+
+/** One record for each build. As terms, its grams would cost as much to index as its passages do. */
 export const GRAM_MAPPINGS: estypes.MappingTypeMapping = {
-  _source: { excludes: ["grams"] },
+  _source: { excludes: FILTER_FIELDS },
   properties: {
     corpus: { type: "keyword", doc_values: false },
     build: { type: "keyword" },
-    /** One text is indexed faster than thousands of keywords. */
-    grams: { type: "text", analyzer: "whitespace", index_options: "docs", norms: false },
+    ...Object.fromEntries(FILTER_FIELDS.map((field) => [field, { type: "binary", doc_values: true }])),
   },
 };
-
-export const gramTerm = (gram: number): string => gram.toString(36);
 
 export const vectorMappings = ({ model, dimensions }: VectorSpace): estypes.MappingTypeMapping => ({
   _meta: { embedding_model: model },
@@ -69,7 +70,7 @@ export const vectorMappings = ({ model, dimensions }: VectorSpace): estypes.Mapp
 });
 
 export const passageIndexName = (prefix: string): string => `${prefix}-passages`;
-export const gramIndexName = (prefix: string): string => `${prefix}-grams`;
+export const gramIndexName = (prefix: string): string => `${prefix}-gram-filters`;
 export const allVectorIndices = (prefix: string): string => `${prefix}-vectors.*`;
 
 export const vectorIndexName = (prefix: string, { model, dimensions }: VectorSpace): string =>

@@ -19,12 +19,6 @@ export const MAX_TERM_WEIGHT = 511;
 /** Matches are counted up to here. Counting further would keep Elasticsearch from skipping poor ones. */
 export const MAX_TOTAL = 1000;
 
-/**
- * A gram is a hash of a few letters of text, of this many bits. More bits would confuse fewer grams, and give
- * Elasticsearch more terms to keep.
- */
-export const GRAM_BITS = 18;
-
 const LONGEST_DOC_ID = 13;
 
 export interface IndexedPassage extends Passage {
@@ -93,7 +87,7 @@ export interface SearchIndex {
   search(filter: IndexFilter, query: TermWeights, limit: number): Promise<Matches>;
   /** How many builds of a corpus have passages, and how many of them hold each term. */
   countBuilds(corpus: string, terms: string[]): Promise<{ all: number; holding: number[] }>;
-  /** Records all the grams of a build's text. Unlike other writes, it may take effect a moment later. */
+  /** Records all the grams of a build's text, each a 32-bit hash of a few letters. Unlike other writes, it may take effect a moment later. */
   putGrams(label: BuildLabel, grams: number[]): Promise<void>;
   /** Builds that certainly lack one of the grams. It may miss some, and never names one whose grams are not recorded. */
   buildsLacking(corpus: string, builds: string[], grams: number[]): Promise<string[]>;
@@ -116,5 +110,8 @@ export const byRank = (a: Omit<Match, "passage">, b: Omit<Match, "passage">): nu
 
 const compare = (a: string, b: string): number => Number(a > b) - Number(a < b);
 
-export const vocabularyOf = (passages: IndexedPassage[]): Set<string> =>
-  new Set(passages.values().flatMap((passage) => passage.terms.keys()));
+export function vocabularyOf(passages: IndexedPassage[]): Set<string> {
+  const vocabulary = new Set<string>();
+  for (const { terms } of passages) for (const term of terms.keys()) vocabulary.add(term);
+  return vocabulary;
+}

@@ -1,5 +1,6 @@
 import type { SQLInputValue } from "node:sqlite";
 import { z } from "zod";
+import { filtersOf, ruleOut } from "../search-index/gram-filter.ts";
 import {
   type BuildLabel,
   type IndexFilter,
@@ -12,7 +13,6 @@ import {
 import { cachedStatements, openDatabase, transaction } from "./database.ts";
 import { eraserOf } from "./erase.ts";
 import { withPlainErrors } from "./errors.ts";
-import { filterOf, mayHold } from "./gram-filter.ts";
 import { addScores, invert } from "./postings.ts";
 import { TopScores } from "./top-scores.ts";
 
@@ -34,6 +34,10 @@ const MIGRATIONS = [
      build INTEGER NOT NULL REFERENCES builds ON DELETE CASCADE, space TEXT NOT NULL, first INTEGER NOT NULL,
      positions BLOB NOT NULL, vectors BLOB NOT NULL, PRIMARY KEY (build, space, first));`,
   "CREATE TABLE grams (build INTEGER PRIMARY KEY REFERENCES builds ON DELETE CASCADE, bits BLOB NOT NULL);",
+  `DROP TABLE grams;
+   CREATE TABLE gram_filters (
+     build INTEGER NOT NULL REFERENCES builds ON DELETE CASCADE, number INTEGER NOT NULL, bits BLOB NOT NULL,
+     PRIMARY KEY (build, number));`,
 ];
 
 /** FTS5 only marks a row as deleted. Its terms stay in their segment until the segments are merged. */
@@ -189,20 +193,23 @@ export function openSqliteIndex(path: string): SearchIndex {
       })),
     putGrams: async (label, grams) =>
       transaction(database, () => {
-        sql("INSERT OR REPLACE INTO grams VALUES (?, ?)").run(register(label), filterOf(grams));
+        const key = register(label);
+        for (const [number, bits] of filtersOf(grams).entries())
+          sql("INSERT OR REPLACE INTO gram_filters VALUES (?, ?, ?)").run(key, number, bits);
       }),
-    async buildsLacking(corpus, builds, grams) {
-      const rows = sql(
-        `SELECT builds.build, bits FROM json_each(?) CROSS JOIN builds ON corpus = ? AND builds.build = value
-         CROSS JOIN grams ON grams.build = builds.key`,
-      ).iterate(JSON.stringify(builds), corpus);
-      const lacking: string[] = [];
-      for (const { build, bits } of rows) {
-        const filter = new Uint8Array(bufferOf(bits));
-        if (!grams.every((gram) => mayHold(filter, gram))) lacking.push(String(build));
-      }
-      return lacking;
-    },
+    buildsLacking: (corpus, builds, grams) =>
+      ruleOut(builds, grams, async (left, numbers) =>
+        sql(
+          `SELECT builds.build, number, bits FROM json_each(?) CROSS JOIN builds ON corpus = ? AND builds.build = value
+           CROSS JOIN gram_filters ON gram_filters.build = builds.key AND number IN (SELECT value FROM json_each(?))`,
+        )
+          .all(JSON.stringify(left), corpus, JSON.stringify(numbers))
+          .map((row) => ({
+            build: String(row.build),
+            number: Number(row.number),
+            bits: new Uint8Array(bufferOf(row.bits)),
+          })),
+      ),
     putVectors: async (space, label, vectors) =>
       transaction(database, () => {
         const key = register(label);
