@@ -1,5 +1,5 @@
 import type { Hit, Metadata, ParsedDocument, RetrieveRequest } from "@deepread/core";
-import type { DocumentRecord, JsonFilter, ReadyDocument, TreeText } from "@deepread/store";
+import type { DocumentRecord, ReadyDocument, TreeText } from "@deepread/store";
 
 /** What a question or a command may see of a corpus. */
 export interface Scope {
@@ -35,8 +35,8 @@ export interface Library {
   document(reference: string): Promise<ReadyDocument>;
   /** The tree is cached and shared, so callers must not change it. */
   tree(document: ReadyDocument): Promise<ParsedDocument>;
-  /** For scanning many documents: it does not fill the cache. Undefined when the filter rules the document out. */
-  text(document: ReadyDocument, filter: JsonFilter): Promise<TreeText | undefined>;
+  /** For scanning many documents: it does not fill the cache. */
+  text(document: ReadyDocument): Promise<TreeText>;
   /** The builds of those documents that the index knows to lack one of the grams. */
   buildsLacking(documents: ReadyDocument[], grams: number[]): Promise<string[]>;
   /** In the order of their ids, or with `query` the best first, by name, title, metadata and opening text. */

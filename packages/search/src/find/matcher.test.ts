@@ -39,7 +39,7 @@ it.each([
   expect(found(phrase, text)).toEqual([]);
 });
 
-it("gives a phrase only grams that the text has, and a filter that lets the text pass, wherever it matches", () => {
+it("gives a phrase only grams that the text has, wherever it matches", () => {
   const unit = fc.oneof(
     { weight: 6, arbitrary: fc.constantFrom(...'aeiß  \n.(§1"\\＂＼é\u0301\u00ad國国ΣΙ') },
     fc.string({ unit: "grapheme", minLength: 1, maxLength: 1 }),
@@ -49,10 +49,10 @@ it("gives a phrase only grams that the text has, and a filter that lets the text
   fc.assert(
     fc.property(texts, fc.nat(9), fc.nat(30), (text, start, length) => {
       const phrase = text.slice(start, start + length);
-      const { matcher, filter, grams } = literalPattern(phrase);
+      const { matcher, grams } = literalPattern(phrase);
       fc.pre(/\S/.test(phrase) && matcher(text).length > 0);
       const held = new Set(gramsOfTree({ sections: [{ title: "", paragraphs: [{ text }] }], furniture: [] }));
-      return grams.every((gram) => held.has(gram)) && filter(JSON.stringify({ text }));
+      return grams.every((gram) => held.has(gram));
     }),
     { numRuns: 2000 },
   );

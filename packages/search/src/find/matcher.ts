@@ -1,5 +1,4 @@
 import { DeepreadError, messageOf } from "@deepread/core";
-import type { JsonFilter } from "@deepread/store";
 import { fold, type Span, unfoldSpans } from "../analysis/fold.ts";
 import { gramsOfPhrase, UNSPACED } from "./grams.ts";
 
@@ -23,21 +22,17 @@ const LOOSE_JOINT = new RegExp(
 /** All that `find` needs to look for one pattern. */
 export interface Pattern {
   matcher: Matcher;
-  /** A quick test on a tree's JSON. It rejects only trees in which `matcher` would find nothing. */
-  filter: JsonFilter;
   /** Any text that matches has all of these. */
   grams: number[];
 }
 
 export const literalPattern = (phrase: string): Pattern => ({
   matcher: literalMatcher(phrase),
-  filter: literalFilter(phrase),
   grams: gramsOfPhrase(phrase),
 });
 
 export const regexPattern = async (source: string): Promise<Pattern> => ({
   matcher: await regexMatcher(source),
-  filter: () => true,
   grams: [],
 });
 
@@ -51,33 +46,25 @@ const escaped = (text: string): string => text.replace(SPECIAL, "\\$&");
 function literalMatcher(phrase: string): Matcher {
   // Folding leaves nothing of a soft hyphen or a lone accent, so such a phrase is looked for as it is.
   if (!fold(phrase).trim()) return (text) => spansOf(text, new RegExp(escaped(phrase.trim()), "gu"));
-  const pattern = new RegExp(phraseSource(phrase, escaped, String.raw`\s`), "gu");
+  const pattern = new RegExp(phraseSource(phrase), "gu");
   return (text) => {
     const spans = spansOf(fold(text), pattern);
     return spans.length > 0 ? unfoldSpans(text, spans) : spans;
   };
 }
 
-function literalFilter(phrase: string): JsonFilter {
-  // JSON escapes these, but not the full-width backslash that folds to one of them.
-  if (/[\\\p{Cc}\p{Cs}]/u.test(fold(phrase).replace(/\s/g, ""))) return () => true;
-  const inJson = (character: string): string => (character === '"' ? String.raw`\\?"` : escaped(character));
-  const pattern = new RegExp(phraseSource(phrase, inJson, String.raw`(?:\s|\\[nrtf]|\\u000b)`), "u");
-  return (json) => pattern.test(fold(json));
-}
-
 /** An expression for the folded phrase in folded text. */
-function phraseSource(phrase: string, sourceOf: (character: string) => string, space: string): string {
+function phraseSource(phrase: string): string {
   const folded = fold(phrase).trim().replace(/\s+/g, " ");
   const isLoose = (position: number): boolean => {
     LOOSE_JOINT.lastIndex = position;
     return LOOSE_JOINT.test(folded);
   };
   return Array.from(folded.matchAll(/( ?)(\S)/gu), ({ 1: gap, 2: character = "", index }) => {
-    if (index === 0) return sourceOf(character);
-    if (gap) return `${space}${isLoose(index) || isLoose(index + 1) ? "*" : "+"}${sourceOf(character)}`;
+    if (index === 0) return escaped(character);
+    if (gap) return `\\s${isLoose(index) || isLoose(index + 1) ? "*" : "+"}${escaped(character)}`;
     // A line break parts the items of a list and the rows of a table, so it is never taken for no space at all.
-    return `${isLoose(index) ? " *" : ""}${sourceOf(character)}`;
+    return `${isLoose(index) ? " *" : ""}${escaped(character)}`;
   }).join("");
 }
 

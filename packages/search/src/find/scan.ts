@@ -1,7 +1,7 @@
 /** Looks for a pattern in the whole text of many documents. The index only says which need not be read. */
 
 import { setImmediate as yieldToEventLoop } from "node:timers/promises";
-import type { JsonFilter, ReadyDocument, TreeText } from "@deepread/store";
+import type { ReadyDocument, TreeText } from "@deepread/store";
 import { fold } from "../analysis/fold.ts";
 import { marginLines, repeatsText } from "../analysis/margin-lines.ts";
 import type { Library } from "../library.ts";
@@ -56,6 +56,7 @@ interface Candidate {
 
 interface LoadedText {
   document: ReadyDocument;
+  /** Undefined if the index ruled the document out. */
   text: TreeText | undefined;
 }
 
@@ -67,11 +68,11 @@ export async function scanForMatches(
   documents: AsyncIterable<ReadyDocument>,
   options: ScanOptions,
 ): Promise<ScanResult> {
-  const { filter, grams, timeMs, signal } = options;
+  const { grams, timeMs, signal } = options;
   const result: ScanResult = { scanned: 0, skipped: 0, withUnreadPages: 0, documents: [], places: 0, page: [] };
   let yieldAt = performance.now() + YIELD_EVERY_MS;
   const candidates = within(timeMs, narrowed(library, documents, grams), result);
-  for await (const loaded of loadAhead(library, candidates, filter)) {
+  for await (const loaded of loadAhead(library, candidates)) {
     signal?.throwIfAborted();
     for (const _ of scanDocument(loaded, options, result)) {
       if (performance.now() < yieldAt) continue;
@@ -111,11 +112,7 @@ async function* within(ms: number, documents: AsyncIterable<Candidate>, result: 
 }
 
 /** Yields the texts in order, while the next few are already loading. */
-async function* loadAhead(
-  library: Library,
-  candidates: AsyncIterable<Candidate>,
-  filter: JsonFilter,
-): AsyncIterable<LoadedText> {
+async function* loadAhead(library: Library, candidates: AsyncIterable<Candidate>): AsyncIterable<LoadedText> {
   // Each group is one load and the documents after it that need none.
   const groups: (Promise<LoadedText> | LoadedText)[][] = [[]];
   for await (const { document, mayMatch } of candidates) {
@@ -123,7 +120,7 @@ async function* loadAhead(
       groups.at(-1)?.push({ document, text: undefined });
       continue;
     }
-    const load = library.text(document, filter).then((text) => ({ document, text }));
+    const load = library.text(document).then((text) => ({ document, text }));
     // A failed load throws when it is reached. This only keeps it from being an unhandled rejection until then.
     load.catch(() => undefined);
     if (groups.push([load]) > LOADS_AHEAD) yield* groups.shift() ?? [];

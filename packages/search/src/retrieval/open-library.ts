@@ -16,7 +16,7 @@ export function openLibrary(retriever: Retriever): Library {
     plain: retriever.plain,
     document: async (reference) => documents.pin(await documents.require(reference)),
     tree: ({ live }) => trees(live.build),
-    text: ({ live }, filter) => trees.text(live.build, filter),
+    text: ({ live }) => trees.text(live.build),
     buildsLacking: (among, grams) =>
       index.buildsLacking(
         documents.corpus,

@@ -1,5 +1,5 @@
 import type { ParsedDocument } from "@deepread/core";
-import { type BlobStore, type JsonFilter, loadTree, loadTreeText, type TreeText } from "@deepread/store";
+import { type BlobStore, loadTree, loadTreeText, type TreeText } from "@deepread/store";
 import { LRUCache } from "lru-cache";
 
 /** For estimating memory. A character takes two bytes and is held twice in a table; a paragraph adds a few hundred. */
@@ -15,7 +15,7 @@ const UNUSED_MS = 30_000;
 export interface LoadTree {
   (build: string): Promise<ParsedDocument>;
   /** Does not fill the cache. */
-  text(build: string, filter: JsonFilter): Promise<TreeText | undefined>;
+  text(build: string): Promise<TreeText>;
 }
 
 /** A build's tree never changes, so the cache needs no invalidation. Concurrent callers share one load. */
@@ -29,7 +29,7 @@ export function cachedTrees(blobs: BlobStore, megabytes: number): LoadTree {
     updateAgeOnGet: true,
     ignoreFetchAbort: true,
   });
-  const text: LoadTree["text"] = async (build, filter) => trees.peek(build) ?? loadTreeText(blobs, build, filter);
+  const text: LoadTree["text"] = async (build) => trees.peek(build) ?? loadTreeText(blobs, build);
   return Object.assign((build: string) => trees.forceFetch(build), { text });
 }
 

@@ -86,7 +86,7 @@ export function findCases(stores: Record<string, string>) {
         const pattern = literalPattern(phrase);
         const [narrowed, whole, lacking] = await Promise.all([
           scan(library, pattern),
-          scan(library, { matcher: pattern.matcher, filter: () => true, grams: [] }),
+          scan(library, { matcher: pattern.matcher, grams: [] }),
           library.buildsLacking(documents, pattern.grams),
         ]);
         expect(narrowed).toEqual(whole);
@@ -103,9 +103,9 @@ export function findCases(stores: Record<string, string>) {
     const library = await open();
     await untilNarrowed(library);
     const read: string[] = [];
-    const text: Library["text"] = (document, filter) => {
+    const text: Library["text"] = (document) => {
       read.push(document.name);
-      return library.text(document, filter);
+      return library.text(document);
     };
     expect(await scan({ ...library, text }, literalPattern("ot SUBLET the fl"))).toMatchObject({
       scanned: 3,

@@ -51,7 +51,7 @@ export async function getJson<T>(blobs: BlobStore, key: string, format: JsonBlob
   return json === undefined ? undefined : parseBlob(key, format, json);
 }
 
-export async function getUnparsed(blobs: BlobStore, key: string): Promise<string | undefined> {
+async function getUnparsed(blobs: BlobStore, key: string): Promise<string | undefined> {
   const bytes = await blobs.get(key);
   if (!bytes) return undefined;
   const chunkSize = Math.min(constants.Z_DEFAULT_CHUNK + CHUNK.perPackedByte * bytes.length, CHUNK.mostBytes);
@@ -62,7 +62,7 @@ export async function getUnparsed(blobs: BlobStore, key: string): Promise<string
   }
 }
 
-export function parseBlob<T>(key: string, { name, version, schema }: JsonBlobFormat<T>, json: string): T {
+function parseBlob<T>(key: string, { name, version, schema }: JsonBlobFormat<T>, json: string): T {
   try {
     return readVersioned(name, version, schema, JSON.parse(json));
   } catch (error) {

@@ -17,5 +17,5 @@ test.each([
 ])("a tree that is %s is refused, and not taken to lack a phrase", async (_, bytes, message) => {
   await blobs.put(treeKey("abc"), bytes);
   await expect(loadTree(blobs, "abc")).rejects.toThrow(message);
-  await expect(loadTreeText(blobs, "abc", () => false)).rejects.toThrow(message);
+  await expect(loadTreeText(blobs, "abc")).rejects.toThrow(message);
 });

@@ -1,6 +1,6 @@
 import { DeepreadError, DOCUMENT_FORMAT_VERSION, type ParsedDocument, parsedDocumentSchema } from "@deepread/core";
 import { z } from "zod";
-import { type BlobStore, getJson, getUnparsed, type JsonBlobFormat, parseBlob, putJson } from "./blob-store.ts";
+import { type BlobStore, getJson, type JsonBlobFormat, putJson } from "./blob-store.ts";
 
 export const BUILDS_FOLDER = "builds";
 
@@ -29,9 +29,6 @@ const treeTextSchema = z.object({
 });
 export type TreeText = z.infer<typeof treeTextSchema>;
 
-/** Says of a tree, as JSON, whether it is worth parsing. */
-export type JsonFilter = (json: string) => boolean;
-
 const PASSWORD = { name: "password", version: 1, schema: z.object({ password: z.string() }) };
 
 export const saveTree = (blobs: BlobStore, build: string, tree: ParsedDocument): Promise<void> =>
@@ -41,11 +38,8 @@ export async function loadTree(blobs: BlobStore, build: string): Promise<ParsedD
   return (await getJson(blobs, treeKey(build), TREE)) ?? missing(TREE.name);
 }
 
-/** The text of a tree, or undefined when the filter rejects it. Trees in another version's format skip the filter. */
-export async function loadTreeText(blobs: BlobStore, build: string, filter: JsonFilter): Promise<TreeText | undefined> {
-  const json = (await getUnparsed(blobs, treeKey(build))) ?? missing(TREE.name);
-  if (json.startsWith(`{"format_version":${TREE.version},`) && !filter(json)) return undefined;
-  return parseBlob(treeKey(build), { ...TREE, schema: treeTextSchema }, json);
+export async function loadTreeText(blobs: BlobStore, build: string): Promise<TreeText> {
+  return (await getJson(blobs, treeKey(build), { ...TREE, schema: treeTextSchema })) ?? missing(TREE.name);
 }
 
 export const savePassword = (blobs: BlobStore, build: string, password: string): Promise<void> =>

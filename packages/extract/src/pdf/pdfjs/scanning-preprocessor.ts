@@ -6,8 +6,7 @@ export function scanningPreprocessor(internals: Internals): PreprocessorClass {
   const { Preprocessor, Stream, StreamsSequenceStream } = internals;
   const operators = operatorsOf(internals);
   // Other streams are decoded as they are read, so that a damaged one gives what comes before the damage.
-  const isDecoded = (stream: unknown): boolean =>
-    stream instanceof Stream || stream instanceof StreamsSequenceStream;
+  const isDecoded = (stream: unknown): boolean => stream instanceof Stream || stream instanceof StreamsSequenceStream;
 
   return class ScanningPreprocessor extends Preprocessor {
     readonly #xref: unknown;
