@@ -49,27 +49,43 @@ const bytesBelow = (path: string): number =>
     0,
   );
 
+/** A comment at its end makes each copy another file, which has to be parsed. */
+function writeCopies(originals: string[], copies: number, to: string): void {
+  mkdirSync(to);
+  for (let copy = 0; copy < copies; copy++)
+    for (const [at, file] of originals.entries())
+      writeFileSync(join(to, `${copy}-${at}.pdf`), Buffer.concat([readFileSync(file), Buffer.from(`\n% ${copy}\n`)]));
+}
+
+/** `new` includes the time in which Node and Java compile their code. `warm` is what each further such folder adds. */
 async function throughput() {
   await using here = new Installation();
-  const parsing = await seconds(() => here.run(["parse", ...files, "--out", "parsed"]));
+  const parse = (copies: number) => {
+    writeCopies(files, copies, here.path(`x${copies}`));
+    return seconds(async () => {
+      const { status, stderr } = await here.run(["parse", `x${copies}`, "--out", `parsed${copies}`]);
+      assert.equal(status, 0, stderr);
+    });
+  };
+  const [once, twice] = [await parse(1), await parse(2)];
+
   const queues = ["ocr", "structure", "index"];
   const running = await Promise.all(queues.map((queue) => here.worker([queue])));
   using meter = new Meter();
-  for (const [at, { child }] of running.entries()) meter.watch(`${queues[at]} worker`, child.pid!);
-  for (const pid of serverProcesses) meter.watch("servers", pid);
-
-  // The second ingest meets servers and workers that have compiled their code, as all but the first minutes of a night do.
+  for (const [at, { child }] of running.entries()) meter.watch(`the ${queues[at]} worker`, child.pid!);
+  for (const pid of serverProcesses) meter.watch("the servers", pid);
   let pages = 0;
-  for (const corpus of ["new", "warm"]) {
+  for (const [corpus, parsing] of Object.entries({ new: once, warm: twice - once })) {
     meter.take();
     const ingested = await ingest(here, corpus, files);
     pages += ingested.pages;
     const rates = [parsing, ingested.taken].map((time) => (ingested.pages / time).toFixed(0));
     report(
-      `${ingested.pages} pages: parse, queued ingest on ${corpus} servers`,
+      `${ingested.pages} pages, ${corpus}: parse, queued ingest`,
       `${rates.join(", ")} pages a second; ratio ${(parsing / ingested.taken).toFixed(2)}`,
     );
-    for (const [name, use] of meter.take()) report(`  CPU of ${name}`, `${use.seconds.toFixed(1)} s`);
+    for (const [name, use] of meter.take())
+      report(`  CPU of ${name}`, `${((1000 * use.seconds) / ingested.pages).toFixed(1)} ms a page`);
   }
 
   const index = new Client({ node: here.env.ELASTICSEARCH_URL! });
@@ -139,13 +155,7 @@ async function growth() {
   await ingest(here, "warm", base);
   const results = [];
   for (const copies of [1, 10]) {
-    mkdirSync(here.path(`x${copies}`));
-    for (let copy = 0; copy < copies; copy++)
-      for (const [at, file] of base.entries()) {
-        // A comment at its end makes each copy another file, which has to be parsed.
-        const bytes = Buffer.concat([readFileSync(file), Buffer.from(`\n% ${copy}\n`)]);
-        writeFileSync(here.path(`x${copies}/${copy}-${at}.pdf`), bytes);
-      }
+    writeCopies(base, copies, here.path(`x${copies}`));
     const samples: number[][] = [];
     const sampler = setInterval(() => samples.push(running.map(({ child }) => megabytes(child.pid!))), 1000);
     results.push((await ingest(here, `x${copies}`, [`x${copies}`])).taken);
