@@ -9,7 +9,7 @@ import { join } from "node:path";
 import { DatabaseSync } from "node:sqlite";
 import type { ParsedDocument } from "@deepread/core";
 import { runTool } from "@deepread/reader";
-import { gramsOfTree, literalPattern } from "@deepread/search";
+import { gramsOfTree } from "@deepread/search";
 import { openSearchFixture } from "@deepread/search/testing";
 import { Client } from "@elastic/elasticsearch";
 import { readArguments } from "./support/arguments.ts";
@@ -54,23 +54,24 @@ async function fill(count: number): Promise<void> {
     await Promise.all(Array.from({ length: Math.min(ADDED_AT_ONCE, count - first) }, (_, n) => add(first + n)));
 }
 
-const texts = trees.map(({ sections }) =>
-  sections.flatMap(({ paragraphs }) => paragraphs.map(({ text }) => text)).join("\n"),
-);
+const textOf = ({ sections }: ParsedDocument): string =>
+  sections.flatMap(({ paragraphs }) => paragraphs.map(({ text }) => text)).join("\n");
+const texts = trees.map(textOf);
 const lowered = texts.map((text) => text.toLowerCase());
 const originalsWith = (phrase: string): number => lowered.filter((text) => text.includes(phrase.toLowerCase())).length;
 
-/** From documents across the folder, the first run of that many words after the middle that `wanted` originals hold. */
-function phrases(words: number, wanted: 0 | 1): string[] {
+/** From texts across the folder, the first run of that many words after the middle that `wanted` originals hold. */
+function phrases(from: string[], words: number, wanted: 0 | 1, change = (run: string) => run): string[] {
   return Array.from({ length: PHRASES_OF_EACH_KIND }).flatMap((_, n) => {
-    const text = texts[Math.floor((n * texts.length) / PHRASES_OF_EACH_KIND)]!;
+    const text = from[Math.floor((n * from.length) / PHRASES_OF_EACH_KIND)]!;
     const runs = text.slice(text.length / 2).matchAll(new RegExp(String.raw`\b\w{2,}(?: \w+){${words - 1}}`, "g"));
-    const candidates = runs.map(([run]) => (wanted ? run : run.split(" ").reverse().join(" ")));
-    return candidates.find((phrase) => originalsWith(phrase) === wanted) ?? [];
+    return runs.map(([run]) => change(run)).find((phrase) => originalsWith(phrase) === wanted) ?? [];
   });
 }
 
-async function timed(pattern: string, { withIndex = true, regex = false } = {}) {
+const reversed = (run: string): string => run.split(" ").reverse().join(" ");
+
+async function timed(pattern: string, { withIndex = true } = {}) {
   const [start, usage] = [performance.now(), process.cpuUsage()];
   // A new `Search` has no tree in memory.
   const { search, close } = openSearchFixture(home, process.env);
@@ -85,7 +86,7 @@ async function timed(pattern: string, { withIndex = true, regex = false } = {}) 
     },
   };
   const pageImage = (): Promise<Uint8Array> => Promise.reject(new Error("No pages here"));
-  const { data } = await runTool("find", { pattern, regex }, { library: watched, settings, pageImage });
+  const { data } = await runTool("find", { pattern }, { library: watched, settings, pageImage });
   const { user, system } = process.cpuUsage(usage);
   const result = { data, read, ms: performance.now() - start, cpu: (user + system) / 1000 };
   await close();
@@ -97,7 +98,8 @@ function report(name: string, runs: Awaited<ReturnType<typeof timed>>[]): void {
     const sorted = runs.map((run) => Math.round(run[measure])).sort((a, b) => a - b);
     return `${measure} ${sorted[sorted.length >> 1]} (most ${sorted.at(-1)})`.padEnd(24);
   });
-  console.log(`${name.padEnd(34)}${figures.join("")}`);
+  const quick = runs.filter(({ ms }) => ms < 1000).length;
+  console.log(`${name.padEnd(34)}${figures.join("")}${quick} of ${runs.length} within a second`);
 }
 
 async function indexBytes(): Promise<{ grams: number; rest: number }> {
@@ -127,12 +129,15 @@ async function measure(): Promise<void> {
     `A document's grams take ${grams.toFixed(0)} KB beside ${rest.toFixed(0)} KB: ${((100 * grams) / rest).toFixed(1)}%`,
   );
   const kinds = {
-    "one word, in one original": phrases(1, 1).filter((word) => literalPattern(word).grams.length > 0),
-    "two words, in one original": phrases(2, 1),
-    "five words, in one original": phrases(5, 1),
-    "two words, in none": phrases(2, 0),
-    "three words, in none": phrases(3, 0),
-    "five words, in none": phrases(5, 0),
+    "three words, in one variant": phrases(
+      trees.map((tree) => textOf(variantOf(tree, 1))),
+      3,
+      0,
+    ),
+    "two words, in none": phrases(texts, 2, 0, reversed),
+    "three words, in none": phrases(texts, 3, 0, reversed),
+    "five words, in none": phrases(texts, 5, 0, reversed),
+    "five words, in one original": phrases(texts, 5, 1),
   };
   for (const [name, patterns] of Object.entries(kinds)) {
     const runs = [];
@@ -143,7 +148,6 @@ async function measure(): Promise<void> {
   const scan = await timed(phrase, { withIndex: false });
   deepStrictEqual((await timed(phrase)).data, scan.data);
   report("five words, without the index", [scan]);
-  report('"governing law"', [await timed("governing law")]);
   console.log(`${await bench.documents.count(CORPUS)} documents; load ${loadavg()[0]?.toFixed(1)}`);
 }
 

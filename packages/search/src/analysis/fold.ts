@@ -9,6 +9,8 @@ export interface Span {
 
 /** A character beyond ASCII, with the marks and the parts of a Korean syllable that belong to it. */
 const CLUSTER = /\P{ASCII}[\p{M}\u1160-\u11ff\uff9e\uff9f]*/gu;
+/** This gets through plain text several times as fast as `CLUSTER` does. */
+const BEYOND_ASCII = /[\x80-\uffff]+/g;
 /** Accents, and the vowel signs of Hebrew and Arabic. U+0338 stays, because it is the stroke of "≠". */
 const ACCENT = /[\u0300-\u0337\u0339-\u036f]|(?=\p{M})[\u0591-\u05c7\u064b-\u0670]/gu;
 /** The last is the stroke that lengthens an Arabic word. */
@@ -27,7 +29,9 @@ const CLUSTERS_KEPT = 50_000;
 const folded = new Map<string, string>();
 
 /** In lower case, without accents, ligatures or full-width forms, and with Chinese in simplified characters. */
-export const fold = (text: string): string => text.replace(CLUSTER, foldCluster).toLowerCase();
+export const fold = (text: string): string => text.replace(BEYOND_ASCII, foldClusters).toLowerCase();
+
+const foldClusters = (text: string): string => text.replace(CLUSTER, foldCluster);
 
 function foldCluster(cluster: string): string {
   let plain = folded.get(cluster);

@@ -58,9 +58,9 @@ export class ContentScanner {
     this.#xref = xref;
   }
 
-  /** What has not been read, from the beginning of the operation that was refused. */
+  /** What has not been read, from the beginning of the operation that was refused. It is a copy: see `Internals.Stream`. */
   get rest(): Uint8Array {
-    return this.#bytes.subarray(this.#at);
+    return this.#bytes.slice(this.#at);
   }
 
   /** Fills in the next operation. False if it is refused, or there is none. */

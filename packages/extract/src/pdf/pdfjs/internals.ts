@@ -1,5 +1,6 @@
 /** The classes within unpdf's build of pdf.js that we make faster. It does not export them, so a line is added as it loads. */
 
+import { hash } from "node:crypto";
 import { registerHooks } from "node:module";
 import { getResolvedPDFJS } from "unpdf";
 
@@ -48,33 +49,36 @@ export interface DecodeStream {
 export interface Internals {
   Name: { get(name: string): unknown };
   Dict: new (xref: unknown) => { set(key: string, value: unknown): void };
-  Stream: new (bytes: Uint8Array) => ByteStream;
+  /** The bytes must begin their buffer, since pdf.js cuts inline images out of the buffer itself. */
+  Stream: new (
+    bytes: Uint8Array,
+  ) => ByteStream;
   StreamsSequenceStream: new (...parts: never[]) => ByteStream;
   DecodeStream: { prototype: DecodeStream };
   EvalState: { new (): EvalState; prototype: EvalState };
-  OperatorList: { prototype: object; CHUNK_SIZE: number; CHUNK_SIZE_ABOUT: number };
+  OperatorList: { prototype: object };
   FontFaceObject: { prototype: { createFontFaceRule(): string | null } };
   Preprocessor: PreprocessorClass;
   usePreprocessor(replacement: PreprocessorClass): void;
 }
 
-/** The short names are the minifier's, so they hold for this version of unpdf alone. */
+/** The short names are the minifier's, so they hold only for the build whose hash follows. */
 const EXPORT = `
 export const deepreadInternals = {
   Name: F, Dict: L, Stream: Ae, OperatorList: We, Preprocessor: Wr,
   StreamsSequenceStream, DecodeStream, EvalState, FontFaceObject,
   usePreprocessor(replacement) { Wr = replacement; },
 };`;
-const PDFJS_VERSION = "6.5.438";
+const BUILD_SHA256 = "71fed547542efd4d7202ddfde9b0284aa0b96c2713a317e83f57a8fcf63c5a5a";
 
-/** Undefined if pdf.js is of another version, or was loaded before. It then reads the same, only more slowly. */
+/** Undefined if pdf.js is another build, or was loaded before. It then reads the same, only more slowly. */
 export async function loadInternals(): Promise<Internals | undefined> {
   const hooks = registerHooks({
     load(url, context, nextLoad) {
       const loaded = nextLoad(url, context);
       if (!url.endsWith("/unpdf/dist/pdfjs.mjs")) return loaded;
       const source = String(loaded.source);
-      return source.includes(`\`${PDFJS_VERSION}\``) ? { ...loaded, source: source + EXPORT } : loaded;
+      return hash("sha256", source) === BUILD_SHA256 ? { ...loaded, source: source + EXPORT } : loaded;
     },
   });
   try {

@@ -13,7 +13,7 @@ const warn = vi.spyOn(console, "warn").mockImplementation(() => {});
 function plain(operand: any): unknown {
   if (Array.isArray(operand)) return operand.map(plain);
   if (operand instanceof internals.Dict) return plain([...(operand as any)]);
-  return operand?.dict ? plain(operand.dict) : operand;
+  return operand?.dict ? [plain(operand.dict), operand.getBytes()] : operand;
 }
 
 function readWith(Preprocessor: PreprocessorClass, content: string, lendsArray = false) {

@@ -37,8 +37,7 @@ function inflateAtOnce({ DecodeStream: { prototype } }: Internals): void {
     this.stream.reset();
     const compressed = this.stream.getBytes();
     try {
-      const { buffer, byteOffset, length } = inflateSync(compressed);
-      return { decompressed: new Uint8Array(buffer, byteOffset, length), compressed };
+      return { decompressed: new Uint8Array(inflateSync(compressed)), compressed };
     } catch {
       // pdf.js's own decoder then reads as much of it as it can.
       return { decompressed: null, compressed };
