@@ -42,7 +42,7 @@ for (const file of readdirSync(join(folder, "docs")).sort())
   trees.push(await parseFileOnce(join(folder, "docs", file), flags.cache));
 
 const indexGrams: typeof bench.search.indexBuild = ({ corpus, doc_id, build }, tree) =>
-  bench.index.putGrams({ corpus, doc_id, build, tags: [] }, gramsOfTree(tree));
+  bench.index.putGrams({ corpus, doc_id, build, tags: [] }, gramsOfTree(tree)!);
 
 async function fill(count: number): Promise<void> {
   async function add(n: number): Promise<void> {

@@ -53,27 +53,19 @@ export function repeatsText(
   { sections }: Pick<TreeText, "sections">,
   withTitle = false,
 ): (line: MarginLine) => boolean {
+  let body: string | undefined;
   const known = new Map<string, boolean>();
   return ({ wording }) => {
-    const isInTitle = (): boolean => withTitle && lettersAndDigits(fold(sections[0]?.title ?? "")).includes(wording);
-    if (!known.has(wording)) known.set(wording, bodyOf(sections).includes(wording) || isInTitle());
-    return known.get(wording) === true;
-  };
-}
-
-/** Both a document's passages and its card ask for it. */
-const bodies = new WeakMap<TreeText["sections"], string>();
-
-/** The letters and digits of each heading and paragraph, a line for each. */
-function bodyOf(sections: TreeText["sections"]): string {
-  const body =
-    bodies.get(sections) ??
-    sections
-      .flatMap(({ title, paragraphs }, secId) => [secId > 0 ? title : "", ...paragraphs.map(({ text }) => text)])
+    body ??= sections
+      .flatMap(({ title, paragraphs }, secId) => [
+        secId > 0 || withTitle ? title : "",
+        ...paragraphs.map(({ text }) => text),
+      ])
       .map((text) => lettersAndDigits(fold(text)))
       .join("\n");
-  bodies.set(sections, body);
-  return body;
+    if (!known.has(wording)) known.set(wording, body.includes(wording));
+    return known.get(wording) === true;
+  };
 }
 
 /** The first line of each series that says something which the text does not. */

@@ -36,6 +36,7 @@ export function wordsOf(text: string): Word[] {
   const words: Word[] = [];
   const plain = text.normalize("NFKC").replace(INVISIBLE, "").replace(POSSESSIVE, "");
   // `matchAll` is much slower, since it copies the expression for each text.
+  RUN.lastIndex = 0;
   for (let match = RUN.exec(plain); match; match = RUN.exec(plain)) {
     const { 0: run, 1: cjk, 2: southeastAsian, 3: number, index } = match;
     if (cjk) addCharacters(words, cjk);

@@ -26,7 +26,12 @@ const PAIR_REACHES = [
 ];
 /** A word is also taken with this much of both its neighbours. That finds a rare phrase of common words. */
 const TRIPLE_REACHES = [2, 4];
-const [SHORTEST_RUN, SHORTEST_REACH, LONGEST_REACH] = [3, 2, 6];
+
+const REACHES = [...PAIR_REACHES.flatMap(({ back, ahead }) => [back, ahead]), ...TRIPLE_REACHES];
+const [SHORTEST_RUN, SHORTEST_REACH, LONGEST_REACH] = [Math.min(...RUNS), Math.min(...REACHES), Math.max(...REACHES)];
+
+/** About 2,000 pages. The grams of a longer text would take hundreds of megabytes to make, and rule out little. */
+const MOST_CHARACTERS = 6_000_000;
 
 /** The more grams, the fewer documents are left, but the gain soon ends. */
 const MOST_PHRASE_GRAMS = 200;
@@ -38,9 +43,11 @@ interface Word {
   ends: number[];
 }
 
-/** Grams may repeat. */
-export function gramsOfTree({ sections, furniture }: TreeText): number[] {
-  const texts = sections.flatMap(({ title, paragraphs }) => [title, ...paragraphs.map(({ text }) => text)]);
+/** Grams may repeat. Undefined for a document so long that `find` is to read it always. */
+export function gramsOfTree({ sections, furniture }: TreeText): number[] | undefined {
+  const body = sections.flatMap(({ title, paragraphs }) => [title, ...paragraphs.map(({ text }) => text)]);
+  const texts = [...new Set([...body, ...furniture.map(({ text }) => text)])];
+  if (texts.reduce((sum, text) => sum + text.length, 0) > MOST_CHARACTERS) return undefined;
   const grams: number[] = [];
   const known = new Map<string, Word>();
   const wordOf = (text: string): Word => {
@@ -52,8 +59,7 @@ export function gramsOfTree({ sections, furniture }: TreeText): number[] {
     }
     return word;
   };
-  for (const text of new Set([...texts, ...furniture.map(({ text }) => text)]))
-    addNeighbours(grams, fold(text).match(WORD)?.map(wordOf) ?? []);
+  for (const text of texts) addNeighbours(grams, fold(text).match(WORD)?.map(wordOf) ?? []);
   return grams;
 }
 

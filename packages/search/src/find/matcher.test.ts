@@ -57,3 +57,8 @@ it("gives a phrase only grams that the text has, wherever it matches", () => {
     { numRuns: 2000 },
   );
 });
+
+it("gives no grams for a document of thousands of pages, so that it is never ruled out", () => {
+  const paragraphs = Array.from({ length: 7 }, (_, n) => ({ text: `${n} word`.repeat(170_000) }));
+  expect(gramsOfTree({ sections: [{ title: "", paragraphs }], furniture: [] })).toBeUndefined();
+});

@@ -83,10 +83,11 @@ export async function indexText(
   language: Language,
 ): Promise<void> {
   const label = labelOf(target);
+  const grams = gramsOfTree(tree);
   await Promise.all([
     index.put(label, weighPassages(target.name, tree, passages, language)),
     index.put({ ...label, corpus: cardCorpus(label.corpus) }, [cardOf(target, tree, language)]),
-    index.putGrams(label, gramsOfTree(tree)),
+    grams && index.putGrams(label, grams),
   ]);
 }
 

@@ -14,7 +14,7 @@ test.each([
   ["cut short", gzipSync("{}").subarray(0, 12), /builds\/ab\/abc\/tree.json.gz is damaged/],
   ["not JSON", gzipSync("secret"), /tree.json.gz is damaged: it is not JSON.$/],
   ["of a later release", gzipSync('{"format_version":99,"parts":[]}'), /Upgrade deepread/],
-])("a tree that is %s is refused, and not taken to lack a phrase", async (_, bytes, message) => {
+])("a tree that is %s is refused, whole or as text", async (_, bytes, message) => {
   await blobs.put(treeKey("abc"), bytes);
   await expect(loadTree(blobs, "abc")).rejects.toThrow(message);
   await expect(loadTreeText(blobs, "abc")).rejects.toThrow(message);

@@ -77,7 +77,7 @@ export async function loadInternals(): Promise<Internals | undefined> {
     load(url, context, nextLoad) {
       const loaded = nextLoad(url, context);
       if (!url.endsWith("/unpdf/dist/pdfjs.mjs")) return loaded;
-      const source = String(loaded.source);
+      const source = typeof loaded.source === "string" ? loaded.source : new TextDecoder().decode(loaded.source);
       return hash("sha256", source) === BUILD_SHA256 ? { ...loaded, source: source + EXPORT } : loaded;
     },
   });

@@ -1,4 +1,4 @@
-/** Takes the slowest steps out of pdf.js's reading of a page. The operators that it gives stay the same. */
+/** Takes the slowest steps out of pdf.js's reading of a page. A sound page gives the same operators as without. */
 
 import { inflateSync } from "node:zlib";
 import { type Internals, loadInternals } from "./internals.ts";
@@ -29,6 +29,9 @@ function copyStates({ EvalState }: Internals): void {
   };
 }
 
+/** In bytes. Inflating at once holds three copies, which matters only for a map or a drawing larger than this. */
+const MOST_INFLATED_AT_ONCE = 8 * 2 ** 20;
+
 /** Setting up web streams for each page costs several times as much as inflating it. */
 function inflateAtOnce({ DecodeStream: { prototype } }: Internals): void {
   const decompress = prototype.asyncGetBytesFromDecompressionStream;
@@ -37,10 +40,13 @@ function inflateAtOnce({ DecodeStream: { prototype } }: Internals): void {
     this.stream.reset();
     const compressed = this.stream.getBytes();
     try {
-      return { decompressed: new Uint8Array(inflateSync(compressed)), compressed };
+      return {
+        decompressed: new Uint8Array(inflateSync(compressed, { maxOutputLength: MOST_INFLATED_AT_ONCE })),
+        compressed,
+      };
     } catch {
-      // pdf.js's own decoder then reads as much of it as it can.
-      return { decompressed: null, compressed };
+      // It is damaged or large, and pdf.js deals with both.
+      return decompress.call(this, format);
     }
   };
 }
