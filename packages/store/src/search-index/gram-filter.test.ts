@@ -15,10 +15,16 @@ it("never rules out a build for grams that it has", () =>
     }),
   ));
 
-it("rules a build out for nine in ten of the grams that it lacks, however often its own repeat", async () => {
-  const own = Array.from({ length: 60_000 }, (_, n) => n % 20_000);
-  const load = loaderOf(own);
-  const results = await Promise.all(Array.from({ length: 1000 }, (_, n) => ruleOut(["b"], [20_000 + n], load)));
-  expect(results.flat().length).toBeGreaterThan(900);
-  expect(Buffer.concat(filtersOf(own)).length).toBeLessThan(20_000);
-});
+it.each([
+  { distinct: 20_000, ruledOut: 700, bytes: 8000 },
+  { distinct: 200_000, ruledOut: 930, bytes: 180_000 },
+])(
+  "with $distinct grams, rules out $ruledOut of 1,000 others in $bytes bytes",
+  async ({ distinct, ruledOut, bytes }) => {
+    const own = Array.from({ length: 3 * distinct }, (_, n) => n % distinct);
+    const load = loaderOf(own);
+    const results = await Promise.all(Array.from({ length: 1000 }, (_, n) => ruleOut(["b"], [distinct + n], load)));
+    expect(results.flat().length).toBeGreaterThan(ruledOut);
+    expect(Buffer.concat(filtersOf(own)).length).toBeLessThan(bytes);
+  },
+);

@@ -6,9 +6,12 @@
  */
 export const GRAM_FILTERS = 64;
 
-/** With these, a gram that a build lacks rules it out 27 times in 28. More bits would soon outweigh the passages. */
-const BITS_PER_GRAM = 7;
-const PROBES_PER_GRAM = 4;
+/**
+ * A gram that a build lacks rules it out three times in four with the fewest bits, and 24 times in 25 with the most. A
+ * short document gets few: it is quick to read, and repeats itself so little that more would outweigh its passages.
+ */
+const BITS_PER_GRAM = { fewest: 3, most: 7, gramsForEach: 25_000 };
+const PROBES_PER_GRAM = 3;
 
 /** How many filters each round loads for the builds that are left. Most builds are ruled out by the first few. */
 const FILTERS_IN_ROUNDS = [1, 3, 12];
@@ -26,7 +29,10 @@ const filterNumberOf = (gram: number): number => gram & (GRAM_FILTERS - 1);
 
 /** All of a build's filters, by their numbers. The grams may repeat. */
 export function filtersOf(grams: number[]): Uint8Array[] {
-  const filters = countDistinct(grams).map((count) => new Uint8Array(Math.ceil((count * BITS_PER_GRAM) / 8) + 1));
+  const counts = countDistinct(grams);
+  const { fewest, most, gramsForEach } = BITS_PER_GRAM;
+  const bits = Math.min(Math.max(counts.reduce((sum, count) => sum + count) / gramsForEach, fewest), most);
+  const filters = counts.map((count) => new Uint8Array(Math.ceil((count * bits) / 8) + 1));
   for (const gram of grams) {
     const filter = filters[filterNumberOf(gram)];
     for (let turn = 0; filter && turn < PROBES_PER_GRAM; turn++) setBit(filter, probeOf(gram, turn));
