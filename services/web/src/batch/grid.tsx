@@ -40,7 +40,8 @@ export function Grid({ corpus, params, job, selected }: Props): VNode {
   useEffect(() => {
     const row = wanted && loadedRow(wanted.row);
     if (!row) return;
-    setWanted(undefined);
+    // An effect runs late, so a quick second key may have asked for another cell by now.
+    setWanted((latest) => (latest === wanted ? undefined : latest));
     // A question that names its documents leaves gaps in the other rows.
     const cell = row.cells.find(({ column }) => column === wanted.column)?.cell;
     if (cell !== undefined) (wanted.isFollowing ? replaceWith : goTo)(linkHere({ cell, show: undefined }));
