@@ -18,7 +18,7 @@ import { variantOf } from "./support/variants.ts";
 
 const CORPUS = "find";
 const PHRASES_OF_EACH_KIND = 20;
-const ADDED_AT_ONCE = 20;
+const ADDED_AT_ONCE = 4;
 
 const { folder, flags } = readArguments(
   "npm run bench:find -- FOLDER [--documents N] [--passages N] [--home DIR] [--cache DIR] [--fill-only]",
